@@ -1,0 +1,1 @@
+//! Timing and reporting for the benchmarks in `bin/`.

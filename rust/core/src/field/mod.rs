@@ -1,0 +1,1 @@
+//! Flow fields over the terrain.

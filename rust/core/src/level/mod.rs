@@ -1,0 +1,1 @@
+//! Turns the shapes of a level into cells.

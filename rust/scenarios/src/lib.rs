@@ -1,0 +1,4 @@
+//! Maps and crowds that the tests and the benchmarks share.
+
+pub mod crowds;
+pub mod maps;
