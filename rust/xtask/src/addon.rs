@@ -1,6 +1,6 @@
 //! Builds the library and completes `addons/flowfield/`, which only ever holds optimised code.
 
-use std::env::consts::{ARCH, DLL_PREFIX, DLL_SUFFIX, OS};
+use std::env::consts::{DLL_PREFIX, DLL_SUFFIX};
 use std::fs;
 use std::path::{Path, PathBuf};
 
@@ -8,9 +8,12 @@ use anyhow::{Context, Result};
 use walkdir::WalkDir;
 use xshell::{Shell, cmd};
 
+use crate::manifest;
+
 /// The addon's place, in this repository as in a game.
 pub const FOLDER: &str = "addons/flowfield";
-pub const MANIFEST: &str = "flowfield.gdextension";
+/// The files that a build copies into the addon from the repository's root.
+pub const COPIED: [&str; 2] = [manifest::FILE, "LICENSE"];
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Profile {
@@ -24,13 +27,15 @@ pub fn target_dir(sh: &Shell) -> PathBuf {
 }
 
 /// Where the manifest expects this machine's library, inside the addon.
-pub fn host_library() -> PathBuf {
-    let arch = match (OS, ARCH) {
-        ("macos", _) => "universal",
-        (_, "aarch64") => "arm64",
-        _ => ARCH,
-    };
-    format!("bin/{DLL_PREFIX}flowfield.{OS}.{arch}{DLL_SUFFIX}").into()
+pub fn host_library() -> Result<&'static Path> {
+    manifest::library(&manifest::host()).map(Path::new)
+}
+
+/// The files of the addon that no build makes.
+pub fn sources(sh: &Shell) -> Result<Vec<PathBuf>> {
+    let mut files = files_in(&sh.current_dir().join(FOLDER))?;
+    files.retain(|file| !file.starts_with("bin") && !COPIED.iter().any(|it| file == Path::new(it)));
+    Ok(files)
 }
 
 /// Returns the path of the library that it built.
@@ -44,11 +49,11 @@ pub fn build(sh: &Shell, profile: Profile) -> Result<PathBuf> {
 
     let root = sh.current_dir();
     let addon = root.join(FOLDER);
-    for file in [MANIFEST, "LICENSE"] {
+    for file in COPIED {
         update(&root.join(file), &addon.join(file))?;
     }
     if profile == Profile::Release {
-        update(&library, &addon.join(host_library()))?;
+        update(&library, &addon.join(host_library()?))?;
     }
     Ok(library)
 }

@@ -50,7 +50,7 @@ pub fn run(sh: &Shell, options: &Options) -> Result<()> {
     let library = sh
         .current_dir()
         .join(addon::FOLDER)
-        .join(addon::host_library());
+        .join(addon::host_library()?);
     let project = (!scripts.is_empty())
         .then(|| Project::with_library(sh, &library))
         .transpose()?;
@@ -63,11 +63,7 @@ pub fn run(sh: &Shell, options: &Options) -> Result<()> {
         log::run(sh.cmd(addon::target_dir(sh).join(format!("release/{name}{EXE_SUFFIX}"))))?;
     }
     if let Some(project) = project {
-        checks::passed(&project.headless(&Project::suite(
-            "res://benchmarks",
-            "bench_",
-            filter,
-        ))?)?;
+        checks::passed(&project.headless(Project::suite("res://benchmarks", "bench_", filter))?)?;
     }
     Ok(())
 }

@@ -5,7 +5,7 @@ use xshell::{Shell, cmd};
 
 use crate::addon::{self, Profile, extension, files_in};
 use crate::project::Project;
-use crate::{log, tools};
+use crate::{log, manifest, package, reference, tools, trial};
 
 const SOFTWARE_DISPLAY: [&str; 13] = [
     "xvfb",
@@ -34,9 +34,18 @@ pub fn all(sh: &Shell) -> Result<()> {
     for package in ["xtask", "flowfield-core"] {
         cmd!(sh, "cargo test --package {package}").run()?;
     }
-    let project = Project::build(sh, Profile::Dev)?;
+    let library = addon::build(sh, Profile::Dev)?;
+    let project = Project::with_library(sh, &library)?;
     engine(&project, "")?;
-    pixels(&project, "")
+    pixels(&project, "")?;
+
+    // The dev library spares a second build of the bindings. `package` tries the real ones.
+    let zip = addon::target_dir(sh).join("trial.zip");
+    package::write(sh, &[(&manifest::host(), library)], &zip)?;
+    trial::run(sh, &zip)?;
+    reference::check(&project)?;
+    println!("All checks passed.");
+    Ok(())
 }
 
 pub fn lint(sh: &Shell) -> Result<()> {

@@ -5,14 +5,22 @@ mod bench;
 mod checks;
 mod debian;
 mod godot;
+mod licences;
 mod log;
+mod manifest;
+mod package;
+mod portability;
 mod project;
+mod reference;
+mod toolchain;
 mod tools;
+mod trial;
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
+use std::process::ExitCode;
 
 use anyhow::Result;
-use clap::Parser;
+use clap::{Parser, ValueEnum};
 use xshell::Shell;
 
 use addon::Profile;
@@ -30,7 +38,7 @@ enum Task {
         #[arg(trailing_var_arg = true, allow_hyphen_values = true)]
         args: Vec<String>,
     },
-    /// Run every check: linters, Rust tests, engine tests and pixel tests
+    /// Run every check: linters, tests in Rust and in the engine, a zip, the class reference
     Test,
     /// Check the format and the lints of the Rust and GDScript sources
     Lint,
@@ -57,10 +65,30 @@ enum Task {
     },
     /// Time the optimised core and addon beside their peers
     Bench(bench::Options),
+    /// Write the zip that users download into dist/
+    Package(package::Options),
+    /// Run and export an empty project with a zip unpacked in it
+    Trial { zip: PathBuf },
+    /// Check the core on other systems
+    Portability {
+        /// [default: all]
+        systems: Vec<portability::System>,
+    },
+    /// Write docs/reference/ from the editor's help
+    Reference,
 }
 
-fn main() -> Result<()> {
-    let task = Task::parse();
+fn main() -> ExitCode {
+    match run(Task::parse()) {
+        Ok(()) => ExitCode::SUCCESS,
+        Err(error) => {
+            eprintln!("error: {error:#}");
+            ExitCode::FAILURE
+        }
+    }
+}
+
+fn run(task: Task) -> Result<()> {
     let sh = &Shell::new()?;
     let root = Path::new(env!("CARGO_MANIFEST_DIR")).ancestors().nth(2);
     sh.change_dir(root.expect("xtask is two folders deep"));
@@ -81,5 +109,15 @@ fn main() -> Result<()> {
             Project::build(sh, profile)?.play(&args)
         }
         Task::Bench(options) => bench::run(sh, &options),
+        Task::Package(options) => package::run(sh, &options),
+        Task::Trial { zip } => trial::run(sh, &zip),
+        Task::Portability { systems } => {
+            let all = portability::System::value_variants();
+            let chosen = if systems.is_empty() { all } else { &systems };
+            chosen
+                .iter()
+                .try_for_each(|&system| portability::check(sh, system))
+        }
+        Task::Reference => reference::write(&Project::build(sh, Profile::Dev)?),
     }
 }

@@ -1,13 +1,14 @@
 //! A Godot project that has the addon in it and its assets imported.
 
+use std::ffi::OsStr;
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 use xshell::{Cmd, Shell, cmd};
 
-use crate::addon::{self, FOLDER, MANIFEST, Profile, extension, files_in, update};
-use crate::{godot, log};
+use crate::addon::{self, FOLDER, Profile, extension, files_in, update};
+use crate::{godot, log, manifest};
 
 pub struct Project<'a> {
     pub sh: &'a Shell,
@@ -27,14 +28,14 @@ impl<'a> Project<'a> {
         let folder = sh.current_dir().join("godot_project");
         let copy = folder.join(FOLDER);
 
-        let mut files = files_in(&source)?;
-        files.retain(|file| !file.starts_with("bin"));
+        let mut files = addon::sources(sh)?;
+        files.extend(addon::COPIED.map(PathBuf::from));
         for file in &files {
             update(&source.join(file), &copy.join(file))?;
         }
-        update(library, &copy.join(addon::host_library()))?;
+        update(library, &copy.join(addon::host_library()?))?;
         for file in files_in(&copy)? {
-            if !files.contains(&file) && file != addon::host_library() {
+            if !files.contains(&file) && file != addon::host_library()? {
                 sh.remove_path(copy.join(file))?;
             }
         }
@@ -92,7 +93,7 @@ impl<'a> Project<'a> {
         // An import that discovers an extension by itself aborts when it quits.
         let list = self.folder.join(".godot/extension_list.cfg");
         self.sh
-            .write_file(list, format!("res://{FOLDER}/{MANIFEST}\n"))?;
+            .write_file(list, format!("res://{FOLDER}/{}\n", manifest::FILE))?;
         // Its log is not judged: scenes load before their new textures have been imported.
         let import = self.command().args(["--headless", "--import"]);
         import.quiet().output()?;
@@ -124,7 +125,7 @@ impl<'a> Project<'a> {
     }
 
     /// Runs Godot without a window, and fails unless its log is clean.
-    pub fn headless(&self, args: &[String]) -> Result<Vec<String>> {
+    pub fn headless(&self, args: impl IntoIterator<Item: AsRef<OsStr>>) -> Result<Vec<String>> {
         log::run(self.command().arg("--headless").args(args))
     }
 }

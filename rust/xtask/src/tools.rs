@@ -16,8 +16,8 @@ pub fn cache(sh: &Shell) -> Result<PathBuf> {
         .context("set XDG_CACHE_HOME: there is no home folder")
 }
 
-/// Root gets missing Debian packages installed, and others get the command. A system without apt
-/// is left to provide them under its own names.
+/// Missing Debian packages are installed for root and on a CI server; others get the command.
+/// A system without apt is left to provide them under its own names.
 pub fn system_packages(sh: &Shell, packages: &[&str]) -> Result<()> {
     if which::which("apt-get").is_err() {
         return Ok(());
@@ -34,25 +34,28 @@ pub fn system_packages(sh: &Shell, packages: &[&str]) -> Result<()> {
     }
     let is_root = cmd!(sh, "id -u").read()? == "0";
     ensure!(
-        is_root,
+        is_root || sh.var_os("CI").is_some(),
         "first run: sudo apt-get install {}",
         missing.join(" ")
     );
-    cmd!(sh, "apt-get -qq update").run()?;
-    let install = cmd!(
-        sh,
-        "apt-get -qq install --yes --no-install-recommends {missing...}"
-    );
-    Ok(install.env("DEBIAN_FRONTEND", "noninteractive").run()?)
+    let apt = || {
+        let elevated = sh.cmd(if is_root { "env" } else { "sudo" });
+        elevated.args(["DEBIAN_FRONTEND=noninteractive", "apt-get", "-qq"])
+    };
+    apt().arg("update").run()?;
+    Ok(apt()
+        .args(["install", "--yes", "--no-install-recommends"])
+        .args(missing)
+        .run()?)
 }
 
 /// `gdformat` or `gdlint`.
 pub fn gdtoolkit(sh: &Shell, program: &str) -> Result<PathBuf> {
-    from_pypi(sh, GDTOOLKIT, program)
+    which::which(program).or_else(|_| from_pypi(sh, &[GDTOOLKIT], program))
 }
 
-/// A program from PATH, or else from a Python environment of our own in the cache.
-pub fn from_pypi(sh: &Shell, requirement: &str, program: &str) -> Result<PathBuf> {
+/// A program from a Python environment of our own in the cache.
+pub fn from_pypi(sh: &Shell, requirements: &[&str], program: &str) -> Result<PathBuf> {
     let environment = cache(sh)?.join("flowfield/python");
     let (python, scripts) = if cfg!(windows) {
         ("python", "Scripts")
@@ -60,19 +63,17 @@ pub fn from_pypi(sh: &Shell, requirement: &str, program: &str) -> Result<PathBuf
         ("python3", "bin")
     };
     let scripts = environment.join(scripts);
-    let find = || which::which(program).or_else(|_| which::which(scripts.join(program)));
-    if find().is_err() {
-        let advice = || {
-            format!(
-                "{program} is missing: install Python 3 with venv, or `pipx install {requirement}`"
-            )
-        };
-        cmd!(sh, "{python} -m venv {environment}")
-            .run()
-            .with_context(advice)?;
-        cmd!(sh, "{scripts}/python -m pip install --quiet {requirement}")
-            .run()
-            .with_context(advice)?;
+    if which::which(scripts.join(program)).is_err() {
+        let create = || cmd!(sh, "{python} -m venv {environment}").run();
+        if create().is_err() {
+            system_packages(sh, &["python3-venv"])?;
+            create().with_context(|| format!("{program} needs Python 3"))?;
+        }
+        cmd!(
+            sh,
+            "{scripts}/python -m pip install --quiet {requirements...}"
+        )
+        .run()?;
     }
-    Ok(find()?)
+    Ok(which::which(scripts.join(program))?)
 }
