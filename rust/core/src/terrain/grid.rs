@@ -1,5 +1,7 @@
 //! Where the cells lie in the world.
 
+use std::ops::Range;
+
 use glam::{IVec2, Vec2};
 use serde::{Deserialize, Serialize};
 
@@ -8,6 +10,8 @@ use crate::check::{self, Checked};
 pub const MAX_GRID_SIDE: i32 = 4096;
 /// The first cell lies at most this many cells from cell (0, 0).
 pub const MAX_GRID_ORIGIN: i32 = 10_000_000;
+/// The side of the squares in which edits are tracked: a row of one is a word of bits.
+pub(super) const BLOCK: i32 = 64;
 /// Cell coordinates saturate here, so that sums of a few of them cannot overflow.
 const CELL_LIMIT: f32 = (1 << 28) as f32;
 
@@ -88,6 +92,37 @@ impl Grid {
         let size = self.size.as_uvec2();
         (local.cmplt(size).all()).then(|| (local.x + local.y * size.x) as usize)
     }
+
+    /// The places in a flat array of each row of `cells`, as far as they lie in the grid.
+    pub fn rows(&self, cells: CellRect) -> impl Iterator<Item = Range<usize>> + use<> {
+        let local = cells.intersection(self.cells()).moved(-self.origin);
+        let (width, length) = (self.size.x as usize, local.size().x as usize);
+        let rows = if local.is_empty() {
+            0..0
+        } else {
+            local.min.y..local.end.y
+        };
+        rows.map(move |y| {
+            let start = y as usize * width + local.min.x as usize;
+            start..start + length
+        })
+    }
+
+    /// The blocks that `cells` touch. Block (0, 0) starts at the first cell.
+    pub(super) fn blocks_under(&self, cells: CellRect) -> CellRect {
+        let cells = cells.intersection(self.cells());
+        if cells.is_empty() {
+            return CellRect::EMPTY;
+        }
+        CellRect {
+            min: (cells.min - self.origin) / BLOCK,
+            end: (cells.end - self.origin - 1) / BLOCK + 1,
+        }
+    }
+
+    pub(super) fn block_cells(&self, block: IVec2) -> CellRect {
+        CellRect::new(self.origin + block * BLOCK, IVec2::splat(BLOCK)).intersection(self.cells())
+    }
 }
 
 /// The cells from `min` up to, but not including, `end`.
@@ -98,6 +133,11 @@ pub struct CellRect {
 }
 
 impl CellRect {
+    pub const EMPTY: Self = Self {
+        min: IVec2::ZERO,
+        end: IVec2::ZERO,
+    };
+
     #[inline]
     pub fn new(min: IVec2, size: IVec2) -> Self {
         Self {
@@ -116,6 +156,37 @@ impl CellRect {
         Self {
             min: self.min.max(other.min),
             end: self.end.min(other.end),
+        }
+    }
+
+    /// The smallest rectangle that holds both.
+    #[inline]
+    pub fn union(self, other: Self) -> Self {
+        match (self.is_empty(), other.is_empty()) {
+            (true, _) => other,
+            (_, true) => self,
+            _ => Self {
+                min: self.min.min(other.min),
+                end: self.end.max(other.end),
+            },
+        }
+    }
+
+    #[inline]
+    pub fn contains(self, cell: IVec2) -> bool {
+        (cell.cmpge(self.min) & cell.cmplt(self.end)).all()
+    }
+
+    #[inline]
+    pub fn size(self) -> IVec2 {
+        self.end.saturating_sub(self.min).max(IVec2::ZERO)
+    }
+
+    #[inline]
+    pub fn moved(self, by: IVec2) -> Self {
+        Self {
+            min: self.min.saturating_add(by),
+            end: self.end.saturating_add(by),
         }
     }
 

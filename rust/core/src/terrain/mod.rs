@@ -1,29 +1,46 @@
 //! The cost grid.
+//!
+//! The level and scripts paint costs and breakable walls on cells. Obstacles lie on top of those.
+//! Fields and crowds read the result through a [`Ground`], and learn of edits from [`Changes`].
 
+mod bits;
+mod combine;
 mod grid;
 mod ground;
+mod layer;
+mod obstacles;
+mod saved;
+mod shape;
 
 use glam::IVec2;
 
+pub use combine::Changes;
 pub use grid::{CellRect, Grid, MAX_GRID_ORIGIN, MAX_GRID_SIDE};
 pub use ground::{CostTable, Ground, GroundId};
+pub use obstacles::{Effect, Keeper, MAX_OBSTACLES, Obstacle, ObstacleId};
+pub use saved::SavedTerrain;
+pub use shape::{MAX_POLYGON_POINTS, Shape};
 
 use crate::check::{self, Checked};
+use ground::GroundCells;
+use layer::{Layer, move_cells};
+use obstacles::Obstacles;
 
 pub const WALL: u8 = 255;
 
-/// What changed since the fields last looked.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub struct Changes {
-    /// The grid moved or was resized, or too much changed to list.
-    pub everything: bool,
-    pub cells: Vec<CellRect>,
-}
-
+#[derive(Clone)]
 pub struct Terrain {
     grid: Grid,
-    costs: Vec<u8>,
-    tables: Vec<CostTable>,
+    painted: Layer,
+    /// The costs that the level gave when it was last imported. Empty before that.
+    imported: Vec<u8>,
+    obstacles: Obstacles,
+    /// The painted cells with the obstacles on them.
+    combined: Layer,
+    /// Room to combine one block in.
+    draft: Layer,
+    grounds: Vec<Option<GroundCells>>,
+    grounds_made: u32,
     changes: Changes,
     revision: u64,
 }
@@ -31,13 +48,25 @@ pub struct Terrain {
 impl Terrain {
     pub fn new(grid: Grid) -> Checked<Self> {
         grid.check()?;
-        Ok(Self {
+        let mut terrain = Self::uncombined(grid, Layer::open(grid.cell_count()));
+        terrain.combine_afresh();
+        Ok(terrain)
+    }
+
+    fn uncombined(grid: Grid, painted: Layer) -> Self {
+        let walking = GroundCells::new(GroundId::WALKING, CostTable::walking(), IVec2::ONE);
+        Self {
             grid,
-            costs: vec![1; grid.cell_count()],
-            tables: vec![CostTable::walking()],
+            painted,
+            imported: Vec::new(),
+            obstacles: Obstacles::default(),
+            combined: Layer::default(),
+            draft: Layer::default(),
+            grounds: vec![Some(walking)],
+            grounds_made: 0,
             changes: Changes::default(),
             revision: 0,
-        })
+        }
     }
 
     pub fn grid(&self) -> &Grid {
@@ -56,46 +85,53 @@ impl Terrain {
     /// Keeps the costs of the cells that both grids hold.
     pub fn set_grid(&mut self, grid: Grid) -> Checked {
         grid.check()?;
-        if grid != self.grid {
-            let kept = |cell| self.grid.index(cell).map_or(1, |index| self.costs[index]);
-            self.costs = grid.cells().iter().map(kept).collect();
-            self.grid = grid;
-            self.changes.everything = true;
-            self.revision += 1;
+        if grid == self.grid {
+            return Ok(());
         }
+        let old = std::mem::replace(&mut self.grid, grid);
+        if old.cells() != grid.cells() || !self.obstacles.is_empty() {
+            self.painted.move_to(&old, &grid);
+            move_cells(&mut self.imported, &old, &grid, 1);
+            self.obstacles.move_to(&grid);
+            self.combine_afresh();
+        }
+        self.changes = Changes::EVERYTHING;
+        self.revision += 1;
         Ok(())
     }
 
+    /// With the obstacles, but without breakable walls, which only a [`Ground`] knows how to count.
     pub fn costs(&self) -> &[u8] {
-        &self.costs
+        &self.combined.costs
     }
 
+    /// What [`Self::set_costs`] sets: the costs beneath obstacles and breakable walls.
+    pub fn painted_costs(&self) -> &[u8] {
+        &self.painted.costs
+    }
+
+    /// A breakable wall goes where the cost beneath it changes.
     pub fn set_costs(&mut self, costs: &[u8]) -> Checked {
-        check::count("cost_field", costs.len(), self.costs.len())?;
-        if let Some(index) = costs.iter().position(|&cost| cost == 0) {
-            let found = format_args!("0 at index {index}");
-            return check::refuse("cost_field", "made of costs from 1 to 255", found);
+        check_costs("cost_field", costs, &self.grid)?;
+        let old_and_new = self.painted.costs.iter().zip(costs);
+        for (breakable, (old, new)) in self.painted.breakable.iter_mut().zip(old_and_new) {
+            *breakable *= u8::from(old == new);
         }
-        if costs != self.costs {
-            self.costs.copy_from_slice(costs);
-            self.changes.everything = true;
-            self.revision += 1;
-        }
+        self.painted.costs.copy_from_slice(costs);
+        self.combine(self.grid.cells());
         Ok(())
     }
 
-    /// Cells outside the grid are left out.
+    /// Replaces breakable walls too. Cells outside the grid are left out.
     pub fn fill_cost(&mut self, cells: CellRect, cost: u8) -> Checked {
         check::within("cost", cost, 1..=WALL)?;
-        let cells = cells.intersection(self.grid.cells());
-        let mut changed = false;
-        for index in cells.iter().filter_map(|cell| self.grid.index(cell)) {
-            changed |= std::mem::replace(&mut self.costs[index], cost) != cost;
+        for row in self.grid.rows(cells) {
+            self.painted.costs[row.clone()].fill(cost);
+            if let Some(breakable) = self.painted.breakable.get_mut(row) {
+                breakable.fill(0);
+            }
         }
-        if changed {
-            self.changes.cells.push(cells);
-            self.revision += 1;
-        }
+        self.combine(cells);
         Ok(())
     }
 
@@ -103,21 +139,38 @@ impl Terrain {
         self.fill_cost(CellRect::new(cell, IVec2::ONE), cost)
     }
 
-    /// Equal tables share one id.
-    pub fn ground_for(&mut self, table: &CostTable) -> GroundId {
-        let known = self.tables.iter().position(|known| known == table);
-        GroundId(known.unwrap_or_else(|| {
-            self.tables.push(table.clone());
-            self.tables.len() - 1
-        }) as u16)
+    /// Builds walls that stop bodies, while routes cross them at `cost`. They replace plain walls,
+    /// and keep any other cost beneath them.
+    pub fn fill_breakable(&mut self, cells: CellRect, cost: u8) -> Checked {
+        check::within("cost", cost, 1..=WALL - 1)?;
+        self.painted.allow_breakable();
+        for row in self.grid.rows(cells) {
+            self.painted.breakable[row.clone()].fill(cost);
+            for beneath in &mut self.painted.costs[row] {
+                *beneath = if *beneath == WALL { 1 } else { *beneath };
+            }
+        }
+        self.combine(cells);
+        Ok(())
     }
 
-    #[inline]
-    pub fn ground(&self, id: GroundId) -> Ground<'_> {
-        Ground {
-            grid: &self.grid,
-            costs: &self.costs,
-            table: &self.tables[id.0 as usize],
+    /// Undoes [`Self::fill_breakable`], leaving the costs that lay beneath.
+    pub fn clear_breakable(&mut self, cells: CellRect) {
+        if !self.painted.breakable.is_empty() {
+            for row in self.grid.rows(cells) {
+                self.painted.breakable[row].fill(0);
+            }
+            self.combine(cells);
         }
     }
+}
+
+fn check_costs(argument: &'static str, costs: &[u8], grid: &Grid) -> Checked {
+    check::count(argument, costs.len(), grid.cell_count())?;
+    if costs.contains(&0) {
+        let index = costs.iter().take_while(|&&cost| cost != 0).count();
+        let found = format_args!("0 at index {index}");
+        return check::refuse(argument, "made of costs from 1 to 255", found);
+    }
+    Ok(())
 }
