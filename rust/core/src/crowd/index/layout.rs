@@ -1,0 +1,126 @@
+//! Gives each place a key, so that sorting by key lines agents up in strips.
+//!
+//! Agents of like size share a tier, whose strips are one reach high: all that an agent can touch
+//! lies in its own strip or the next, within [`COLUMNS_A_REACH`] keys. Tiers keep one giant from
+//! widening everybody's search. Keys need no table, so empty ground costs nothing.
+
+use fearless_simd::prelude::*;
+use glam::{IVec2, Vec2};
+
+use crate::bounds::Bounds;
+use crate::lanes::{Ints, Vectors};
+
+/// Finer columns fit the search more tightly, but lengthen the sort.
+pub const COLUMNS_A_REACH: i32 = 2;
+/// Leaves room to add a pitch to any key.
+const KEY_LIMIT: f64 = (1u64 << 30) as f64;
+
+/// A kind joins the tier of smaller ones if it is at most this much larger...
+const ALWAYS_SHARED: f32 = 1.25;
+/// ...or this much, if it is common enough that pairing it across tiers would cost more.
+const SHARED_IF_COMMON: f32 = 2.05;
+const COMMON_SHARE: f32 = 0.05;
+
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Tier {
+    pub max_radius: f32,
+    pub count: u32,
+    min_radius: f32,
+    cells_a_unit: Vec2,
+    first_cell: Vec2,
+    last_offset: Vec2,
+    first_key: i32,
+}
+
+#[derive(Default)]
+pub struct Layout {
+    pub tiers: Vec<Tier>,
+    /// Keys from one strip to the next, in every tier.
+    pub pitch: i32,
+}
+
+impl Layout {
+    /// `sizes` are radii and how many agents have each, rising.
+    pub fn choose_tiers(&mut self, sizes: impl Iterator<Item = (f32, u32)>) {
+        self.tiers.clear();
+        for (radius, count) in sizes {
+            let shares = |tier: &&mut Tier| {
+                let common = count as f32 >= COMMON_SHARE * tier.count as f32;
+                radius <= tier.max_radius
+                    || radius
+                        <= tier.min_radius
+                            * if common {
+                                SHARED_IF_COMMON
+                            } else {
+                                ALWAYS_SHARED
+                            }
+            };
+            match self.tiers.last_mut().filter(shares) {
+                Some(tier) => (tier.max_radius, tier.count) = (radius, tier.count + count),
+                None => self.tiers.push(Tier {
+                    min_radius: radius,
+                    max_radius: radius,
+                    count,
+                    ..Tier::default()
+                }),
+            }
+        }
+    }
+
+    pub fn tier_of(&self, radius: f32) -> usize {
+        self.tiers.partition_point(|tier| tier.max_radius < radius)
+    }
+
+    /// `reach` is the farthest that two agents interact, in radii of the larger.
+    pub fn cover(&mut self, bounds: Bounds, reach: f32) {
+        // Only a horde strewn over millions of units needs coarser cells to fit the keys.
+        let mut coarseness = 1.0;
+        while !self.try_cover(bounds, reach * coarseness) {
+            coarseness *= 1.5;
+        }
+    }
+
+    fn try_cover(&mut self, bounds: Bounds, reach: f32) -> bool {
+        let mut pitch = 0.0_f64;
+        for tier in &mut self.tiers {
+            tier.cells_a_unit = Vec2::new(COLUMNS_A_REACH as f32, 1.0) / (tier.max_radius * reach);
+            tier.first_cell = (bounds.min * tier.cells_a_unit).floor();
+            tier.last_offset = (bounds.max * tier.cells_a_unit).floor() - tier.first_cell;
+            pitch = pitch.max(f64::from(tier.last_offset.x) + f64::from(1 + COLUMNS_A_REACH));
+        }
+        let mut next_key = 0.0;
+        for tier in &mut self.tiers {
+            tier.first_key = next_key as i32;
+            // Two empty strips keep the search of one tier out of the next.
+            next_key += (f64::from(tier.last_offset.y) + 3.0) * pitch;
+        }
+        self.pitch = pitch as i32;
+        next_key < KEY_LIMIT
+    }
+}
+
+impl Tier {
+    #[inline(always)]
+    pub(super) fn keys<S: Simd>(&self, pitch: i32, positions: Vectors<S>) -> Ints<S> {
+        let column = (positions.x * self.cells_a_unit.x).floor() - self.first_cell.x;
+        let strip = (positions.y * self.cells_a_unit.y).floor() - self.first_cell.y;
+        strip.to_int::<Ints<S>>() * pitch + column.to_int::<Ints<S>>() + self.first_key
+    }
+
+    /// The column and strip nearest to `position`.
+    #[inline]
+    pub(super) fn cell(&self, position: Vec2) -> IVec2 {
+        let offset = (position * self.cells_a_unit).floor() - self.first_cell;
+        offset.clamp(Vec2::ZERO, self.last_offset).as_ivec2()
+    }
+
+    #[inline]
+    pub(super) fn key(&self, pitch: i32, cell: IVec2) -> i32 {
+        self.first_key + cell.y * pitch + cell.x
+    }
+
+    #[inline]
+    pub(super) fn strip_of(&self, pitch: i32, key: i32) -> i32 {
+        (key - self.first_key) / pitch
+    }
+}

@@ -1,0 +1,208 @@
+//! Finds agents by place. The tick sorts the rows by key, and this keeps the keys.
+
+mod layout;
+mod sort;
+
+use std::ops::Range;
+
+use fearless_simd::{dispatch, prelude::*};
+use glam::IVec2;
+
+pub(super) use layout::{COLUMNS_A_REACH, Layout};
+use sort::{DEAD_KEY, Sorter, Span};
+
+use super::Rows;
+use super::tick::{CHUNK, PAD};
+use crate::bounds::Bounds;
+use crate::lanes::{Ints, Vectors, store};
+use crate::workers::Team;
+
+#[derive(Default)]
+pub struct Index {
+    pub(super) layout: Layout,
+    sorter: Sorter,
+    /// Rising, with [`PAD`] keys on each side that match no search.
+    keys: Vec<i32>,
+    /// Where each sorted row was before the sort.
+    origins: Vec<i32>,
+    sorted_count: usize,
+    /// Where the sorted agents were.
+    bounds: Bounds,
+    /// How far any agent has moved since the sort.
+    drift: f32,
+    /// How much any agent has grown since the sort.
+    growth: f32,
+}
+
+impl Index {
+    /// For a loaded crowd, whose keys are not saved.
+    pub(super) fn unsorted(count: usize) -> Self {
+        Self {
+            sorted_count: count,
+            ..Self::default()
+        }
+    }
+
+    pub(super) fn reuse(&mut self, old: Self) {
+        (self.sorter, self.keys, self.origins) = (old.sorter, old.keys, old.origins);
+        self.keys.clear();
+    }
+
+    /// The rows from here on are newcomers: spawned or teleported since the last tick.
+    pub(super) fn sorted_count(&self) -> usize {
+        self.sorted_count
+    }
+
+    /// The rows that the index finds: all but the newcomers, or none between a load and a tick.
+    pub fn count(&self) -> usize {
+        self.keys.len().saturating_sub(2 * PAD)
+    }
+
+    /// Offers runs of rows, in rising order and each row at most once, that include every indexed
+    /// agent whose disc touches `area`. Runs also hold agents that do not, and dead rows.
+    pub fn runs_touching(&self, area: Bounds, mut visit: impl FnMut(Range<usize>)) {
+        if self.count() == 0 {
+            return;
+        }
+        let mut cursor = 0;
+        for (tier, sizes) in self.layout.tiers.iter().enumerate() {
+            let area = area.grown(sizes.max_radius + self.growth + self.drift);
+            self.runs_in_tier(tier, area, &mut cursor, &mut visit);
+        }
+    }
+
+    /// As [`Self::runs_touching`], for one tier's centres as they were at the sort. `cursor` is a
+    /// guess at the first row, and is left as a good guess for a search nearby.
+    #[inline]
+    pub(super) fn runs_in_tier(
+        &self,
+        tier: usize,
+        area: Bounds,
+        cursor: &mut usize,
+        mut visit: impl FnMut(Range<usize>),
+    ) {
+        if !area.touches(self.bounds) {
+            return;
+        }
+        let (tier, pitch) = (&self.layout.tiers[tier], self.layout.pitch);
+        let keys = &self.keys[PAD..PAD + self.sorted_count];
+        let (first, last) = (tier.cell(area.min), tier.cell(area.max));
+        *cursor = seek(keys, *cursor, tier.key(pitch, first));
+        let (mut strip, mut row) = (first.y, *cursor);
+        while strip <= last.y {
+            let low = tier.key(pitch, IVec2::new(first.x, strip));
+            let start = seek(keys, row, low);
+            row = seek(keys, start, low + last.x - first.x + 1);
+            if start < row {
+                visit(start..row);
+            }
+            let Some(&next) = keys.get(row) else { return };
+            strip += 1;
+            if next >= low + 2 * pitch {
+                strip = tier.strip_of(pitch, next);
+            }
+        }
+    }
+
+    pub(super) fn allow_for_growth(&mut self, growth: f32) {
+        self.growth += growth.max(0.0);
+    }
+
+    pub(super) fn allow_for_drift(&mut self, drift: f32) {
+        self.drift = drift;
+    }
+
+    pub(super) fn padded_keys(&self) -> &[i32] {
+        &self.keys
+    }
+
+    pub(super) fn origins(&self) -> &[i32] {
+        &self.origins
+    }
+
+    pub(super) fn clear(&mut self) {
+        self.keys.clear();
+        self.sorted_count = 0;
+    }
+
+    /// Sorts the `live` agents among `rows`, which are padded to whole vectors and lie in `bounds`.
+    pub(super) fn sort(
+        &mut self,
+        team: Team,
+        rows: &Rows,
+        live: usize,
+        bounds: Bounds,
+        tier_of: impl Fn(u16) -> i32 + Sync,
+    ) {
+        let Sorter { keys, spans, .. } = &mut self.sorter;
+        keys.resize(rows.len(), 0);
+        spans.resize(rows.len().div_ceil(CHUNK), Span::default());
+        let chunks = keys.chunks_mut(4 * CHUNK).zip(spans.chunks_mut(4));
+        team.for_each(chunks.enumerate(), |(batch, (keys, spans))| {
+            for (chunk, (keys, span)) in (4 * batch..).zip(keys.chunks_mut(CHUNK).zip(spans)) {
+                let first = chunk * CHUNK;
+                *span = dispatch!(team.simd, simd => find_keys(simd, &self.layout, rows, first, &tier_of, keys));
+            }
+        });
+
+        self.keys.resize(live + 2 * PAD, 0);
+        self.keys[..PAD].fill(i32::MIN + 1);
+        self.keys[PAD + live..].fill(DEAD_KEY);
+        self.origins.resize(live, 0);
+        (self.sorter).sort(team, &mut self.keys[PAD..PAD + live], &mut self.origins);
+        (self.sorted_count, self.bounds) = (live, bounds);
+        (self.drift, self.growth) = (0.0, 0.0);
+    }
+}
+
+#[inline(always)]
+fn find_keys<S: Simd>(
+    simd: S,
+    layout: &Layout,
+    rows: &Rows,
+    first: usize,
+    tier_of: &impl Fn(u16) -> i32,
+    keys: &mut [i32],
+) -> Span {
+    let dead = Ints::<S>::splat(simd, DEAD_KEY);
+    let none = Ints::<S>::splat(simd, -1);
+    let (mut least, mut greatest, mut live) = (dead, none, 0);
+    for at in (0..keys.len()).step_by(Ints::<S>::LEN) {
+        let positions = Vectors::load(simd, &rows.x, &rows.y, first + at);
+        let mut key = layout.tiers[0].keys(layout.pitch, positions);
+        if layout.tiers.len() > 1 {
+            let cohorts = &rows.cohort[first + at..][..Ints::<S>::LEN];
+            let tiers = Ints::<S>::from_fn(simd, |lane| tier_of(cohorts[lane]));
+            for tier in 1..=tiers.reduce_max() {
+                let keys = layout.tiers[tier as usize].keys(layout.pitch, positions);
+                key = tiers.simd_eq(tier).select(keys, key);
+            }
+        }
+        let is_live = !positions.x.is_nan();
+        key = is_live.select(key, dead);
+        store(key, keys, at);
+        least = least.min(key);
+        greatest = greatest.max(is_live.select(key, none));
+        live += is_live.to_bitmask().count_ones();
+    }
+    Span {
+        least: least.reduce_min(),
+        greatest: greatest.reduce_max(),
+        live,
+    }
+}
+
+/// The first row whose key is at least `key`. The closer `guess` is, the sooner it is found.
+#[inline]
+fn seek(keys: &[i32], guess: usize, key: i32) -> usize {
+    let (mut low, mut high, mut stride) = (guess, guess, 8);
+    while low > 0 && keys[low - 1] >= key {
+        (high, low) = (low, low.saturating_sub(stride));
+        stride *= 4;
+    }
+    while high < keys.len() && keys[high] < key {
+        (low, high) = (high, keys.len().min(high + stride));
+        stride *= 4;
+    }
+    low + keys[low..high].partition_point(|&other| other < key)
+}

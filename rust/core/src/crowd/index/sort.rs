@@ -1,0 +1,177 @@
+//! A stable, parallel sort of rows by key.
+//!
+//! The key range is cut into bands, and each band is radix-sorted by one thread. Rows were sorted a
+//! tick ago, so a band finds its rows in a few chunks and skips the rest by their key range.
+
+use fearless_simd::{dispatch, prelude::*};
+
+use crate::crowd::tick::CHUNK;
+use crate::lanes::{Ints, MAX_LANES, load, store};
+use crate::workers::Team;
+
+/// Sorts after every live key.
+pub const DEAD_KEY: i32 = i32::MAX;
+
+const ROWS_A_BAND: usize = 2560;
+/// Every band reads every row when the rows come in no order, as after a mass spawn.
+const MAX_BANDS: usize = 64;
+const MAX_DIGIT_BITS: u32 = 14;
+
+/// The least and greatest live key in a chunk, and how many are live.
+#[derive(Clone, Copy, Default)]
+pub struct Span {
+    pub least: i32,
+    pub greatest: i32,
+    pub live: u32,
+}
+
+#[derive(Default)]
+pub struct Sorter {
+    /// Input: a key for each row, and a span for each chunk of them.
+    pub keys: Vec<i32>,
+    pub spans: Vec<Span>,
+    samples: Vec<i32>,
+    bands: Vec<Band>,
+}
+
+#[derive(Default)]
+struct Band {
+    /// From the first key up to, but not including, the second.
+    limits: (i32, i32),
+    count: usize,
+    keys: Vec<i32>,
+    rows: Vec<i32>,
+    tally: Vec<u32>,
+}
+
+impl Sorter {
+    /// Fills `keys` with the live keys, rising, and `rows` with the row that each came from.
+    pub fn sort(&mut self, team: Team, mut keys: &mut [i32], mut rows: &mut [i32]) {
+        self.cut_bands(keys.len());
+        let shares = self.bands.iter_mut().map(|band| {
+            let keys = keys
+                .split_off_mut(..band.count)
+                .expect("bands share out the live rows");
+            let rows = rows
+                .split_off_mut(..band.count)
+                .expect("as many rows as keys");
+            (band, keys, rows)
+        });
+        team.for_each(shares, |(band, keys, rows)| {
+            dispatch!(team.simd, simd => band.collect(simd, &self.keys, &self.spans));
+            band.sort_into(keys, rows);
+        });
+    }
+
+    fn cut_bands(&mut self, live: usize) {
+        let wanted = live.div_ceil(ROWS_A_BAND).min(MAX_BANDS);
+        self.bands.resize_with(wanted, Band::default);
+        let stride = (self.keys.len() / (8 * wanted)).max(1);
+        self.samples.clear();
+        self.samples.extend(
+            self.keys
+                .iter()
+                .step_by(stride)
+                .filter(|&&key| key != DEAD_KEY),
+        );
+        let spans = self.spans.iter().filter(|span| span.live > 0);
+        let mut low = spans.clone().map(|span| span.least).min().unwrap_or(0);
+        self.samples
+            .push(spans.map(|span| span.greatest + 1).max().unwrap_or(0));
+        self.samples.sort_unstable();
+
+        let mut before = 0;
+        for index in 0..wanted {
+            let high = self.samples[(self.samples.len() - 1) * (index + 1) / wanted];
+            let below = self.count_below(high);
+            self.bands[index].limits = (low, high);
+            self.bands[index].count = below - before;
+            (low, before) = (high, below);
+        }
+    }
+
+    fn count_below(&self, limit: i32) -> usize {
+        let count = |(keys, span): (&[i32], &Span)| match span {
+            Span { greatest, live, .. } if *greatest < limit => *live,
+            Span { least, .. } if *least >= limit => 0,
+            _ => keys.iter().map(|&key| u32::from(key < limit)).sum(),
+        };
+        self.keys
+            .chunks(CHUNK)
+            .zip(&self.spans)
+            .map(count)
+            .sum::<u32>() as usize
+    }
+}
+
+impl Band {
+    #[inline(always)]
+    fn collect<S: Simd>(&mut self, simd: S, keys: &[i32], spans: &[Span]) {
+        let (low, high) = self.limits;
+        make_room(&mut self.keys, self.count + MAX_LANES);
+        make_room(&mut self.rows, self.count + MAX_LANES);
+        let lanes = Ints::<S>::from_fn(simd, |lane| lane as i32);
+        let mut found = 0;
+        for (chunk, span) in spans.iter().enumerate() {
+            if span.greatest < low || span.least >= high {
+                continue;
+            }
+            let rows = chunk * CHUNK..keys.len().min((chunk + 1) * CHUNK);
+            for row in rows.step_by(Ints::<S>::LEN) {
+                let key: Ints<S> = load(simd, keys, row);
+                let mine = key.simd_ge(low) & key.simd_lt(high);
+                store(key.compress(mine), &mut self.keys, found);
+                store((lanes + row as i32).compress(mine), &mut self.rows, found);
+                found += mine.to_bitmask().count_ones() as usize;
+            }
+        }
+    }
+
+    /// One pass for a dense crowd, and up to three for a sparse one.
+    fn sort_into(&mut self, keys: &mut [i32], rows: &mut [i32]) {
+        if self.count == 0 {
+            return;
+        }
+        let (low, high) = self.limits;
+        let largest = (high - 1 - low) as u32;
+        let bits = (u32::BITS - largest.leading_zeros()).max(1);
+        let affordable = (self.count.ilog2() + 3).clamp(8, MAX_DIGIT_BITS);
+        let passes = bits.div_ceil(affordable);
+        let digit_bits = bits.div_ceil(passes);
+
+        let mut from = (&mut self.keys[..self.count], &mut self.rows[..self.count]);
+        let mut to = (keys, rows);
+        for shift in (0..passes).map(|pass| pass * digit_bits) {
+            let mask = (1 << digit_bits) - 1;
+            let digit = |key: i32| (((key - low) as u32 >> shift) & mask) as usize;
+            let digits = (largest >> shift).min(mask) as usize + 1;
+            make_room(&mut self.tally, 1 << MAX_DIGIT_BITS);
+            let tally = &mut self.tally[..digits];
+            tally.fill(0);
+            for &key in from.0.iter() {
+                tally[digit(key)] += 1;
+            }
+            let mut start = 0;
+            for entry in tally.iter_mut() {
+                start += std::mem::replace(entry, start);
+            }
+            for (&key, &row) in from.0.iter().zip(from.1.iter()) {
+                let place = &mut tally[digit(key)];
+                (to.0[*place as usize], to.1[*place as usize]) = (key, row);
+                *place += 1;
+            }
+            std::mem::swap(&mut from, &mut to);
+        }
+        if passes.is_multiple_of(2) {
+            to.0.copy_from_slice(from.0);
+            to.1.copy_from_slice(from.1);
+        }
+    }
+}
+
+/// Grows with slack and never shrinks, as a band's size wavers from tick to tick.
+fn make_room<T: Clone + Default>(buffer: &mut Vec<T>, needed: usize) {
+    if buffer.len() < needed {
+        buffer.resize(needed.next_multiple_of(2 * ROWS_A_BAND), T::default());
+    }
+}

@@ -1,0 +1,116 @@
+//! What a tick reads and writes for every agent, as one array a quantity.
+//!
+//! Each tick sorts the rows by place, so a row number lasts until the next tick or removal.
+
+use glam::Vec2;
+use serde::{Deserialize, Serialize};
+use xxhash_rust::xxh3::Xxh3;
+
+use crate::field::NO_GROUP;
+
+/// Declares [`Rows`] with its columns, and [`Row`] with one value from each.
+macro_rules! rows {
+    ($($(#[$help:meta])* $name:ident: $type:ty,)*) => {
+        #[derive(Clone, Default, Serialize, Deserialize)]
+        pub struct Rows {
+            $($(#[$help])* #[serde(with = "crate::packed")] pub $name: Vec<$type>,)*
+        }
+
+        #[derive(Clone, Copy)]
+        pub(super) struct Row {
+            $(pub $name: $type,)*
+        }
+
+        impl Rows {
+            pub(super) fn get(&self, row: usize) -> Row {
+                Row { $($name: self.$name[row],)* }
+            }
+
+            pub(super) fn set(&mut self, row: usize, values: Row) {
+                $(self.$name[row] = values.$name;)*
+            }
+
+            pub(super) fn push(&mut self, values: Row) {
+                $(self.$name.push(values.$name);)*
+            }
+
+            /// New rows are dead.
+            pub(super) fn resize(&mut self, count: usize) {
+                $(self.$name.resize(count, Row::DEAD.$name);)*
+            }
+
+            pub(super) fn reserve(&mut self, more: usize) {
+                $(self.$name.reserve(more);)*
+            }
+
+            pub(super) fn hash(&self, hasher: &mut Xxh3) {
+                $(hasher.update(bytemuck::cast_slice(&self.$name));)*
+            }
+
+            pub(super) fn is_rectangular(&self) -> bool {
+                $(self.$name.len() == self.len())&&*
+            }
+        }
+    };
+}
+
+rows! {
+    /// NaN in a dead row, so that it fails every test of distance.
+    x: f32,
+    y: f32,
+    velocity_x: f32,
+    velocity_y: f32,
+    /// The share of its velocity that the agent made good in the last tick.
+    headway: f32,
+    /// What its kind's speed is multiplied by.
+    pace: f32,
+    tag: u32,
+    slot: u32,
+    /// [`NO_GROUP`] in a dead row.
+    cohort: u16,
+}
+
+impl Row {
+    pub const DEAD: Self = Self {
+        x: f32::NAN,
+        y: f32::NAN,
+        velocity_x: 0.0,
+        velocity_y: 0.0,
+        headway: 0.0,
+        pace: 0.0,
+        tag: 0,
+        slot: 0,
+        cohort: NO_GROUP,
+    };
+}
+
+impl Rows {
+    /// Dead rows included.
+    #[inline]
+    pub fn len(&self) -> usize {
+        self.x.len()
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.x.is_empty()
+    }
+
+    #[inline]
+    pub fn is_live(&self, row: usize) -> bool {
+        self.cohort[row] != NO_GROUP
+    }
+
+    pub fn live(&self) -> impl Iterator<Item = usize> {
+        (0..self.len()).filter(|&row| self.is_live(row))
+    }
+
+    #[inline]
+    pub fn position(&self, row: usize) -> Vec2 {
+        Vec2::new(self.x[row], self.y[row])
+    }
+
+    #[inline]
+    pub fn velocity(&self, row: usize) -> Vec2 {
+        Vec2::new(self.velocity_x[row], self.velocity_y[row])
+    }
+}

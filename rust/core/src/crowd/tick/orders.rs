@@ -1,0 +1,143 @@
+//! Steering for the few who do more than follow their field at full speed.
+
+use std::f32::consts::TAU;
+
+use glam::Vec2;
+
+use super::super::control::Controls;
+use super::super::{Order, tag};
+use super::Clock;
+use super::profile::Profile;
+use super::snapshot::Part;
+use crate::terrain::{Terrain, WALL};
+
+/// The rank of those whom everybody walks round, and the negative of those who give way to all.
+pub const FIRST_RANK: f32 = -f32::MAX;
+
+const WANDER_SPEED_SHARE: f32 = 0.4;
+const WANDER_SECONDS: u64 = 3;
+/// How much heavier an agent is for standing its ground in a fight.
+const BRACED: f32 = 4.0;
+/// The share of its speed that an agent keeps while it faces away from where it is going.
+const TURNING_SPEED_SHARE: f32 = 0.25;
+
+pub struct Orders<'a> {
+    pub controls: &'a Controls,
+    pub terrain: &'a Terrain,
+    pub clock: Clock,
+}
+
+struct Course {
+    direction: Vec2,
+    speed: f32,
+    remaining: f32,
+    rank: f32,
+}
+
+impl Course {
+    fn stand(rank: f32, speed: f32) -> Self {
+        Self {
+            direction: Vec2::ZERO,
+            speed,
+            remaining: f32::INFINITY,
+            rank,
+        }
+    }
+
+    /// Whoever is farther along goes first.
+    fn along(velocity: Vec2, position: Vec2) -> Self {
+        let (direction, speed) = velocity.normalize_and_length();
+        if speed == 0.0 {
+            return Self::stand(-FIRST_RANK, 0.0);
+        }
+        Self {
+            direction,
+            ..Self::stand(-position.dot(direction), speed)
+        }
+    }
+}
+
+impl Orders<'_> {
+    /// Amends what the field gave the agent in `row`, whose `lead` still holds its velocity.
+    pub fn apply(&self, profile: &Profile, part: &mut Part, row: usize) {
+        let position = Vec2::new(part.x[row], part.y[row]);
+        let (slot, speed) = (part.slot[row], part.speed[row]);
+        let errand = self.controls.errands.get(slot);
+        let mut course = match profile.order {
+            Order::Hold => Course::stand(FIRST_RANK, speed),
+            _ if part.tag[row] & tag::DIVERTED != 0 => {
+                part.tag[row] |= tag::LOOSE;
+                let heading = self.controls.diversions.get(slot).clamp_length_max(1.0);
+                if heading == Vec2::ZERO {
+                    part.mass[row] *= BRACED;
+                    Course::stand(FIRST_RANK, speed)
+                } else {
+                    Course::along(heading * speed, position)
+                }
+            }
+            Order::Follow => Course {
+                direction: Vec2::new(part.want_x[row], part.want_y[row]),
+                speed,
+                remaining: part.room[row],
+                rank: part.rank[row],
+            },
+            Order::Idle => Course::stand(-FIRST_RANK, speed),
+            Order::Drive => Course::along(errand.vector * self.controls.freedom(slot), position),
+            Order::Wander => {
+                let way = errand.vector + self.waypoint(slot) * errand.radius - position;
+                let stroll = speed * WANDER_SPEED_SHARE;
+                let arrived = way.length()
+                    < profile.radius.min(errand.radius / 4.0) + stroll * self.clock.seconds;
+                let velocity = if arrived {
+                    Vec2::ZERO
+                } else {
+                    way.normalize() * stroll
+                };
+                Course::along(velocity, position)
+            }
+        };
+
+        if profile.terrain_slowdown > 0.0 {
+            let ground = self.terrain.ground(profile.ground);
+            let cost = ground.cost(ground.grid.cell_at(position)).min(WALL - 1);
+            course.speed /= 1.0 + profile.terrain_slowdown * f32::from(cost - 1);
+        }
+        if let Some(sharpest) = profile.turn {
+            limit_turn(
+                &mut course,
+                Vec2::new(part.lead_x[row], part.lead_y[row]),
+                sharpest,
+            );
+        }
+        (part.want_x[row], part.want_y[row]) = course.direction.into();
+        part.speed[row] = course.speed;
+        part.room[row] = course.remaining;
+        part.rank[row] = course.rank;
+    }
+
+    /// A point in the unit disc, new every few seconds, at a different moment for each agent.
+    fn waypoint(&self, slot: u32) -> Vec2 {
+        let period = WANDER_SECONDS * self.clock.rate as u64;
+        let phase = fastrand::Rng::with_seed(slot.into()).u64(..period);
+        let leg = self.clock.tick.wrapping_add(phase) / period;
+        let mut lot = fastrand::Rng::with_seed(leg << 32 | u64::from(slot));
+        Vec2::from_angle(lot.f32() * TAU) * lot.f32().sqrt()
+    }
+}
+
+fn limit_turn(course: &mut Course, velocity: Vec2, sharpest: Vec2) {
+    let Some(facing) = velocity.try_normalize() else {
+        return;
+    };
+    let alignment = facing.dot(course.direction);
+    if alignment >= sharpest.x || course.direction == Vec2::ZERO {
+        return;
+    }
+    let side = if facing.perp_dot(course.direction) < 0.0 {
+        -1.0
+    } else {
+        1.0
+    };
+    course.direction = facing.rotate(Vec2::new(sharpest.x, sharpest.y * side));
+    course.speed *= alignment.max(TURNING_SPEED_SHARE);
+}

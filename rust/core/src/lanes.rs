@@ -1,0 +1,219 @@
+//! 2D vectors across the lanes of whatever vector width the CPU has.
+//!
+//! Only correctly rounded operations appear here, and no sum runs across lanes, so every width
+//! gives the same bits.
+
+use std::ops::{Add, AddAssign, Mul, Sub};
+
+use fearless_simd::prelude::*;
+
+/// The widest vector of `f32` on any CPU. Columns are padded to a multiple of it.
+pub const MAX_LANES: usize = 16;
+
+pub type Floats<S> = <S as Simd>::f32s;
+pub type Ints<S> = <S as Simd>::i32s;
+pub type Bits<S> = <S as Simd>::u32s;
+pub type Mask<S> = <S as Simd>::mask32s;
+
+/// Keeps divisors off zero, and is too small to show in any length.
+pub const TINY: f32 = 1e-12;
+
+#[inline(always)]
+pub fn load<S: Simd, V: SimdBase<S>>(simd: S, column: &[V::Element], at: usize) -> V {
+    V::from_slice(simd, &column[at..at + V::LEN])
+}
+
+#[inline(always)]
+pub fn store<S: Simd, V: SimdBase<S>>(values: V, column: &mut [V::Element], at: usize) {
+    values.store_slice(&mut column[at..at + V::LEN]);
+}
+
+#[inline(always)]
+pub fn splat<S: Simd>(simd: S, value: f32) -> Floats<S> {
+    Floats::<S>::splat(simd, value)
+}
+
+/// `values` where `mask` is set, and zero elsewhere.
+#[inline(always)]
+pub fn only<S: Simd>(mask: Mask<S>, values: Floats<S>) -> Floats<S> {
+    mask.select(values, splat(values.token(), 0.0))
+}
+
+#[inline(always)]
+pub fn unit_clamp<S: Simd>(values: Floats<S>) -> Floats<S> {
+    values.max(0.0).min(1.0)
+}
+
+/// The lanes that have any of `flags`.
+#[inline(always)]
+pub fn has<S: Simd>(bits: Bits<S>, flags: u32) -> Mask<S> {
+    !(bits & flags).simd_eq(0)
+}
+
+/// `flags` where `mask` is set, and none elsewhere.
+#[inline(always)]
+pub fn flag<S: Simd>(mask: Mask<S>, flags: u32) -> Bits<S> {
+    mask.to_vector().bitcast::<Bits<S>>() & flags
+}
+
+/// The indices of the set lanes, rising.
+#[inline(always)]
+pub fn set_lanes<S: Simd>(mask: Mask<S>) -> impl Iterator<Item = usize> {
+    let mut bits = mask.to_bitmask();
+    std::iter::from_fn(move || {
+        let lane = (bits != 0).then(|| bits.trailing_zeros() as usize);
+        bits &= bits.wrapping_sub(1);
+        lane
+    })
+}
+
+#[derive(Clone, Copy)]
+pub struct Vectors<S: Simd> {
+    pub x: Floats<S>,
+    pub y: Floats<S>,
+}
+
+impl<S: Simd> Vectors<S> {
+    #[inline(always)]
+    pub fn splat(simd: S, value: f32) -> Self {
+        let x = splat(simd, value);
+        Self { x, y: x }
+    }
+
+    #[inline(always)]
+    pub fn load(simd: S, x: &[f32], y: &[f32], at: usize) -> Self {
+        Self {
+            x: load(simd, x, at),
+            y: load(simd, y, at),
+        }
+    }
+
+    /// Adding zero turns -0 into 0: CPUs differ in which of the two `min` and `max` return.
+    #[inline(always)]
+    pub fn store(self, x: &mut [f32], y: &mut [f32], at: usize) {
+        store(self.x + 0.0, x, at);
+        store(self.y + 0.0, y, at);
+    }
+
+    #[inline(always)]
+    pub fn lane(self, lane: usize) -> glam::Vec2 {
+        glam::Vec2::new(self.x[lane], self.y[lane])
+    }
+
+    #[inline(always)]
+    pub fn set_lane(&mut self, lane: usize, value: glam::Vec2) {
+        (self.x[lane], self.y[lane]) = value.into();
+    }
+
+    #[inline(always)]
+    pub fn dot(self, other: Self) -> Floats<S> {
+        self.x * other.x + self.y * other.y
+    }
+
+    #[inline(always)]
+    pub fn length_squared(self) -> Floats<S> {
+        self.dot(self)
+    }
+
+    #[inline(always)]
+    pub fn length(self) -> Floats<S> {
+        self.length_squared().sqrt()
+    }
+
+    /// A quarter turn clockwise on screen.
+    #[inline(always)]
+    pub fn right(self) -> Self {
+        Self {
+            x: -self.y,
+            y: self.x,
+        }
+    }
+
+    #[inline(always)]
+    pub fn at_most(self, length: Floats<S>) -> Self {
+        self * (length / self.length().max(TINY)).min(1.0)
+    }
+
+    #[inline(always)]
+    pub fn min(self, other: Self) -> Self {
+        Self {
+            x: self.x.min(other.x),
+            y: self.y.min(other.y),
+        }
+    }
+
+    #[inline(always)]
+    pub fn max(self, other: Self) -> Self {
+        Self {
+            x: self.x.max(other.x),
+            y: self.y.max(other.y),
+        }
+    }
+
+    #[inline(always)]
+    pub fn least(self) -> glam::Vec2 {
+        glam::Vec2::new(self.x.reduce_min(), self.y.reduce_min())
+    }
+
+    #[inline(always)]
+    pub fn greatest(self) -> glam::Vec2 {
+        glam::Vec2::new(self.x.reduce_max(), self.y.reduce_max())
+    }
+
+    /// `self` where `mask` is set, and `other` elsewhere.
+    #[inline(always)]
+    pub fn or(self, mask: Mask<S>, other: Self) -> Self {
+        Self {
+            x: mask.select(self.x, other.x),
+            y: mask.select(self.y, other.y),
+        }
+    }
+
+    #[inline(always)]
+    pub fn only(self, mask: Mask<S>) -> Self {
+        self.or(mask, Self::splat(self.x.token(), 0.0))
+    }
+}
+
+impl<S: Simd> Add for Vectors<S> {
+    type Output = Self;
+
+    #[inline(always)]
+    fn add(self, other: Self) -> Self {
+        Self {
+            x: self.x + other.x,
+            y: self.y + other.y,
+        }
+    }
+}
+
+impl<S: Simd> AddAssign for Vectors<S> {
+    #[inline(always)]
+    fn add_assign(&mut self, other: Self) {
+        *self = *self + other;
+    }
+}
+
+impl<S: Simd> Sub for Vectors<S> {
+    type Output = Self;
+
+    #[inline(always)]
+    fn sub(self, other: Self) -> Self {
+        Self {
+            x: self.x - other.x,
+            y: self.y - other.y,
+        }
+    }
+}
+
+impl<S: Simd> Mul<Floats<S>> for Vectors<S> {
+    type Output = Self;
+
+    #[inline(always)]
+    fn mul(self, factor: Floats<S>) -> Self {
+        Self {
+            x: self.x * factor,
+            y: self.y * factor,
+        }
+    }
+}
