@@ -1,0 +1,1 @@
+//! `FlowField`: a script's handle on one field of a manager.

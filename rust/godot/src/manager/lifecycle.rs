@@ -1,0 +1,141 @@
+//! Tells each subject what happens to the node, and emits the signals that they queue.
+
+use std::collections::VecDeque;
+
+use flowfield_core::crowd::KindId;
+use godot::classes::Engine;
+use godot::classes::notify::CanvasItemNotification as Notice;
+use godot::prelude::*;
+
+use super::FlowFieldManager;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) enum Event {
+    EnteredTree,
+    /// Once, before the parent's `_ready`.
+    Ready,
+    LeavingTree,
+    /// Each drawn frame, after the scripts' `_process`, and also while paused.
+    Frame,
+    /// Each physics frame that is not paused, after the scripts' `_physics_process` and any ticks.
+    PhysicsFrame,
+    BeforeTick,
+    AfterTick,
+    /// Agents were spawned, despawned or teleported by a call, perhaps inside a physics callback.
+    AgentsChanged,
+    /// A type is new or was edited.
+    TypeChanged(KindId),
+    /// The whole world was replaced, and kinds renumbered. Each kind's `TypeChanged` follows.
+    Loaded,
+}
+
+/// Signals wait here until the manager is no longer borrowed, as a handler may call or free it.
+#[derive(Default)]
+pub(super) struct SignalQueue(VecDeque<(&'static str, Vec<Variant>)>);
+
+#[godot_api]
+impl INode2D for FlowFieldManager {
+    // Notifications, unlike `ready` and `process`, still arrive if a script extends the manager.
+    fn on_notification(&mut self, notice: Notice) {
+        match notice {
+            Notice::ENTER_TREE => {
+                self.base_mut().set_physics_process_internal(!in_editor());
+                self.follow_frames(true);
+                self.announce(Event::EnteredTree);
+            }
+            Notice::READY => self.announce(Event::Ready),
+            Notice::EXIT_TREE => {
+                self.follow_frames(false);
+                self.announce(Event::LeavingTree);
+            }
+            Notice::INTERNAL_PHYSICS_PROCESS => {
+                let seconds = self.base().get_physics_process_delta_time();
+                self.defer("physics_frame", move |this| {
+                    Self::run_physics_frame(this, seconds)
+                });
+            }
+            _ => {}
+        }
+    }
+
+    fn get_configuration_warnings(&self) -> PackedStringArray {
+        self.configuration_warnings()
+    }
+}
+
+impl FlowFieldManager {
+    pub(super) fn announce(&mut self, event: Event) {
+        self.terrain_event(event);
+        self.level_event(event);
+        self.fields_event(event);
+        self.solids_event(event);
+        self.combat_event(event);
+        self.bodies_event(event);
+        self.drawing_event(event);
+        self.overlay_event(event);
+        self.editor_event(event);
+    }
+
+    /// The signal is emitted after the tick, or at the end of the frame if none is running.
+    pub(super) fn queue_signal(&mut self, name: &'static str, arguments: &[Variant]) {
+        self.signals.0.push_back((name, arguments.to_vec()));
+    }
+
+    /// Returns whether the manager outlived the handlers.
+    pub(super) fn emit_queued(this: &mut Gd<Self>) -> bool {
+        while this.is_instance_valid() {
+            let Some((name, arguments)) = this.bind_mut().signals.0.pop_front() else {
+                return true;
+            };
+            this.emit_signal(name, &arguments);
+        }
+        false
+    }
+
+    /// Runs `work` once the scripts have had this frame, unless the manager is gone by then.
+    pub(super) fn defer(&self, name: &'static str, work: impl Fn(Gd<Self>) + 'static) {
+        self.callback(name, work).call_deferred(&[]);
+    }
+
+    /// A callable that does not borrow the manager, and is void once the manager is freed.
+    fn callback(&self, name: &'static str, work: impl Fn(Gd<Self>) + 'static) -> Callable {
+        let id = self.base().instance_id();
+        Callable::from_fn(name, move |_| {
+            if let Ok(this) = Gd::try_from_instance_id(id) {
+                work(this);
+            }
+        })
+    }
+
+    /// By the tree's signal and not by `_process`, as a paused game's camera may still move.
+    fn follow_frames(&mut self, follow: bool) {
+        let mut tree = self.base().get_tree();
+        if let Some(listener) = self.clock.frame_listener.take() {
+            tree.disconnect("process_frame", &listener);
+        }
+        if follow {
+            let frame = self.callback("frame", Self::run_frame);
+            let listener = Callable::from_fn("frame_begins", move |_| frame.call_deferred(&[]));
+            tree.connect("process_frame", &listener);
+            self.clock.frame_listener = Some(listener);
+        }
+    }
+
+    fn run_frame(mut this: Gd<Self>) {
+        if this.is_inside_tree() {
+            this.bind_mut().prepare();
+            this.bind_mut().announce(Event::Frame);
+            Self::emit_queued(&mut this);
+        }
+    }
+
+    /// Takes in what can change with no call to the manager: its position, and its types.
+    pub(super) fn prepare(&mut self) {
+        self.follow_position();
+        self.follow_type_edits();
+    }
+}
+
+pub(super) fn in_editor() -> bool {
+    Engine::singleton().is_editor_hint()
+}

@@ -1,0 +1,99 @@
+//! Pairs each `HordeAgentType` in use with a kind in the core.
+//!
+//! Kinds keep their numbers however a script rearranges `agent_types`. Only a saved state goes by
+//! the places in that list.
+
+use std::collections::HashMap;
+
+use flowfield_core::check::Checked;
+use flowfield_core::crowd::KindId;
+use godot::prelude::*;
+
+use super::FlowFieldManager;
+use super::lifecycle::Event;
+use crate::agent_type::HordeAgentType;
+use crate::logged::{Logged, present};
+
+#[derive(Default)]
+pub(super) struct Types {
+    /// By kind.
+    entries: Vec<Entry>,
+    kinds: HashMap<InstanceId, KindId>,
+}
+
+struct Entry {
+    resource: Gd<HordeAgentType>,
+    /// As it was when the core last took the type in.
+    fingerprint: (u64, u32),
+}
+
+impl Types {
+    pub fn resource(&self, kind: KindId) -> &Gd<HordeAgentType> {
+        &self.entries[kind.0 as usize].resource
+    }
+
+    /// `None` if no agent of the type was ever spawned here.
+    pub fn kind_of(&self, resource: &Gd<HordeAgentType>) -> Option<KindId> {
+        self.kinds.get(&resource.instance_id()).copied()
+    }
+
+    pub fn all_kinds(&self) -> impl Iterator<Item = KindId> + use<> {
+        (0..self.entries.len() as u16).map(KindId)
+    }
+
+    /// Gives `resource` the next kind.
+    pub fn push(&mut self, resource: Gd<HordeAgentType>) {
+        let kind = KindId(self.entries.len() as u16);
+        let fingerprint = resource.bind().fingerprint();
+        self.kinds.entry(resource.instance_id()).or_insert(kind);
+        self.entries.push(Entry {
+            resource,
+            fingerprint,
+        });
+    }
+}
+
+impl FlowFieldManager {
+    /// Takes the type into use, but does not list it: the call may yet be refused.
+    pub(super) fn kind_for(&mut self, resource: Option<Gd<HordeAgentType>>) -> Checked<KindId> {
+        let resource = present("type", resource)?;
+        if let Some(kind) = self.types.kind_of(&resource) {
+            self.follow_edits_of(kind);
+            return Ok(kind);
+        }
+        let kind = self.world.add_kind(resource.bind().kind()?)?;
+        self.types.push(resource);
+        self.announce(Event::TypeChanged(kind));
+        Ok(kind)
+    }
+
+    /// The kind's place in `agent_types`, to which it is appended if need be.
+    pub(super) fn list_kind(&mut self, kind: KindId) -> usize {
+        let resource = self.types.resource(kind);
+        self.agent_types.find(resource, None).unwrap_or_else(|| {
+            if self.agent_types.is_read_only() {
+                self.agent_types = self.agent_types.duplicate_shallow();
+            }
+            self.agent_types.push(resource);
+            self.agent_types.len() - 1
+        })
+    }
+
+    pub(super) fn follow_type_edits(&mut self) {
+        for kind in self.types.all_kinds() {
+            self.follow_edits_of(kind);
+        }
+    }
+
+    fn follow_edits_of(&mut self, kind: KindId) {
+        let entry = &mut self.types.entries[kind.0 as usize];
+        let fingerprint = entry.resource.bind().fingerprint();
+        if std::mem::replace(&mut entry.fingerprint, fingerprint) != fingerprint {
+            let edited = entry.resource.bind().kind();
+            edited
+                .and_then(|edited| self.world.set_kind(kind, edited))
+                .logged("HordeAgentType");
+            self.announce(Event::TypeChanged(kind));
+        }
+    }
+}
