@@ -10,7 +10,8 @@ use xshell::Shell;
 use zip::ZipWriter;
 use zip::write::SimpleFileOptions;
 
-use crate::{addon, licences, manifest, toolchain, trial};
+use crate::toolchain::{self, Toolchain};
+use crate::{addon, licences, manifest, trial};
 
 /// The Asset Library's installer drops a sole top folder, which must therefore not be `addons`.
 pub const TOP_FOLDER: &str = "flowfield";
@@ -46,10 +47,13 @@ pub fn run(sh: &Shell, Options { platforms }: &Options) -> Result<()> {
         if !is_required && !platforms.is_empty() {
             continue;
         }
-        match toolchain::cargo(sh, "build", target) {
-            Ok(build) => {
-                build.args(["--package", "flowfield-godot"]).run()?;
-                libraries.push((platform, toolchain::output(sh, target).join(file)));
+        match Toolchain::find(sh, target) {
+            Ok(toolchain) => {
+                toolchain
+                    .cargo("build")?
+                    .args(["--package", "flowfield-godot"])
+                    .run()?;
+                libraries.push((platform, toolchain.output().join(file)));
                 report.push(format!("{platform:<16} built"));
             }
             Err(reason) if is_required => return Err(reason),

@@ -3,7 +3,8 @@
 use anyhow::{Result, ensure};
 use xshell::{Shell, cmd};
 
-use crate::{manifest, toolchain, tools};
+use crate::toolchain::{self, Toolchain};
+use crate::{manifest, tools};
 
 const PINNED_HASH: [&str; 4] = ["--package", "flowfield-core", "--test", "determinism"];
 
@@ -27,13 +28,15 @@ pub fn check(sh: &Shell, system: System) -> Result<()> {
         System::Arm64 => {
             tools::system_packages(sh, &["qemu-user", "libc6-arm64-cross"])?;
             let qemu = "qemu-aarch64 -L /usr/aarch64-linux-gnu";
-            let test = toolchain::cargo(sh, "test", "aarch64-unknown-linux-gnu")?.args(PINNED_HASH);
+            let test = Toolchain::find(sh, "aarch64-unknown-linux-gnu")?
+                .cargo("test")?
+                .args(PINNED_HASH);
             Ok(test
                 .env("CARGO_TARGET_AARCH64_UNKNOWN_LINUX_GNU_RUNNER", qemu)
                 .run()?)
         }
         System::Wasm => {
-            let check = toolchain::cargo(sh, "check", "wasm32-unknown-emscripten")?;
+            let check = Toolchain::find(sh, "wasm32-unknown-emscripten")?.cargo("check")?;
             Ok(check
                 .args(["--package", "flowfield-core", "--no-default-features"])
                 .run()?)
@@ -43,8 +46,8 @@ pub fn check(sh: &Shell, system: System) -> Result<()> {
 
 fn under_wine(sh: &Shell) -> Result<()> {
     tools::system_packages(sh, &["wine", "wine64"])?;
-    let target = "x86_64-pc-windows-gnu";
-    let beside_test = sh.create_dir(toolchain::output(sh, target).join("deps"))?;
+    let windows = Toolchain::find(sh, "x86_64-pc-windows-gnu")?;
+    let beside_test = sh.create_dir(windows.output().join("deps"))?;
     toolchain::cc(sh)?
         .args([
             "-target",
@@ -61,7 +64,7 @@ fn under_wine(sh: &Shell) -> Result<()> {
         sh.create_dir(tools::cache(sh)?.join("flowfield/wine"))?,
     );
     let _quiet = sh.push_env("WINEDEBUG", "-all");
-    let test = toolchain::cargo(sh, "test", target)?.args(PINNED_HASH);
+    let test = windows.cargo("test")?.args(PINNED_HASH);
     test.env("CARGO_TARGET_X86_64_PC_WINDOWS_GNU_RUNNER", "wine")
         .run()?;
     Ok(cmd!(sh, "wineserver --wait").quiet().run()?)

@@ -19,66 +19,98 @@ const ANDROID_API: u32 = 24;
 pub const MACOS: &str = "universal2-apple-darwin";
 pub const ANDROID: &str = "aarch64-linux-android";
 
-/// Where the builds for a target land.
-pub fn output(sh: &Shell, target: &str) -> PathBuf {
-    addon::target_dir(sh).join(format!("cross/{target}/release"))
+pub struct Toolchain<'a> {
+    sh: &'a Shell,
+    target: &'a str,
+    builds_std: bool,
+    /// The folder of a compiler to use in place of the usual one.
+    compiler: Option<PathBuf>,
+    ndk_linker: Option<PathBuf>,
 }
 
-/// `cargo VERB --release` for a target, or the reason why this machine cannot do that.
-pub fn cargo<'a>(sh: &'a Shell, verb: &str, target: &str) -> Result<Cmd<'a>> {
-    let ndk_linker = (target == ANDROID)
-        .then(|| android_linker(sh))
-        .transpose()?;
-    let mut has_std = true;
-    let both_macs = ["aarch64-apple-darwin", "x86_64-apple-darwin"];
-    let parts = if target == MACOS {
-        &both_macs[..]
-    } else {
-        &[target]
-    };
-    for part in parts {
-        has_std &= sh.path_exists(cmd!(sh, "rustc --print target-libdir --target {part}").read()?);
-    }
-    let mut folders = Vec::new();
-    if !has_std {
+impl<'a> Toolchain<'a> {
+    /// Fails with the reason if this machine cannot compile for the target.
+    pub fn find(sh: &'a Shell, target: &'a str) -> Result<Self> {
+        let ndk_linker = (target == ANDROID)
+            .then(|| android_linker(sh))
+            .transpose()?;
+        let both_macs = ["aarch64-apple-darwin", "x86_64-apple-darwin"];
+        let parts = if target == MACOS {
+            &both_macs[..]
+        } else {
+            &[target]
+        };
+        let mut builds_std = false;
+        for part in parts {
+            builds_std |=
+                !sh.path_exists(cmd!(sh, "rustc --print target-libdir --target {part}").read()?);
+        }
         let advice = || format!("run `rustup target add {}`", parts.join(" "));
-        folders.extend(compiler_with_source(sh).with_context(advice)?);
+        let compiler = if builds_std {
+            compiler_with_source(sh).with_context(advice)?
+        } else {
+            None
+        };
+        Ok(Self {
+            sh,
+            target,
+            builds_std,
+            compiler,
+            ndk_linker,
+        })
     }
 
-    let mut command = if let Some(linker) = ndk_linker {
-        // Android 15 maps libraries in pages of 16 KiB.
-        let flags = "-Clink-arg=-Wl,-z,max-page-size=16384";
-        cmd!(sh, "cargo {verb} --target {target}")
-            .env("CARGO_TARGET_AARCH64_LINUX_ANDROID_LINKER", linker)
-            .env("CARGO_TARGET_AARCH64_LINUX_ANDROID_RUSTFLAGS", flags)
-    } else if verb == "check" {
-        cmd!(sh, "cargo check --target {target}")
-    } else {
-        let zigbuild = zigbuild(sh)?;
-        folders.extend(zigbuild.parent().map(Path::to_owned));
-        let verb = if verb == "build" { "zigbuild" } else { verb };
-        let glibc = if target.ends_with("linux-gnu") {
-            &format!(".{GLIBC}")
-        } else {
-            ""
-        };
-        cmd!(sh, "{zigbuild} {verb} --target {target}{glibc}")
-    };
-    if !has_std {
-        let parts = if target.starts_with("wasm") {
-            "-Zbuild-std=std,panic_abort"
-        } else {
-            "-Zbuild-std"
-        };
-        command = command.arg(parts).env("RUSTC_BOOTSTRAP", "1");
+    /// Where the builds land.
+    pub fn output(&self) -> PathBuf {
+        self.target_dir().join(self.target).join("release")
     }
-    folders.extend(split_paths(&sh.var_os("PATH").unwrap_or_default()));
-    Ok(command
-        .args(["--release", "--target-dir"])
-        .arg(addon::target_dir(sh).join("cross"))
-        .env_remove("CARGO")
-        .env("PATH", join_paths(folders)?)
-        .env("CARGO_PROFILE_RELEASE_STRIP", "symbols"))
+
+    /// `cargo VERB --release` for the target.
+    pub fn cargo(&self, verb: &str) -> Result<Cmd<'a>> {
+        let Self { sh, target, .. } = *self;
+        let mut folders = Vec::from_iter(self.compiler.clone());
+        let mut command = if let Some(linker) = &self.ndk_linker {
+            // Android 15 maps libraries in pages of 16 KiB.
+            let flags = "-Clink-arg=-Wl,-z,max-page-size=16384";
+            cmd!(sh, "cargo {verb} --target {target}")
+                .env("CARGO_TARGET_AARCH64_LINUX_ANDROID_LINKER", linker)
+                .env("CARGO_TARGET_AARCH64_LINUX_ANDROID_RUSTFLAGS", flags)
+        } else if verb == "check" {
+            cmd!(sh, "cargo check --target {target}")
+        } else {
+            let zigbuild = zigbuild(sh)?;
+            folders.extend(zigbuild.parent().map(Path::to_owned));
+            let verb = if verb == "build" { "zigbuild" } else { verb };
+            let glibc = if target.ends_with("linux-gnu") {
+                &format!(".{GLIBC}")
+            } else {
+                ""
+            };
+            cmd!(sh, "{zigbuild} {verb} --target {target}{glibc}")
+        };
+        if self.builds_std {
+            command = command.arg("-Zbuild-std").env("RUSTC_BOOTSTRAP", "1");
+        }
+        if self.compiler.is_some() {
+            // `cargo xtask` sets these, and they lead back to the usual compiler.
+            command = command.env_remove("CARGO").env_remove("LD_LIBRARY_PATH");
+        }
+        folders.extend(split_paths(&sh.var_os("PATH").unwrap_or_default()));
+        Ok(command
+            .args(["--release", "--target-dir"])
+            .arg(self.target_dir())
+            .env("PATH", join_paths(folders)?)
+            .env("CARGO_PROFILE_RELEASE_STRIP", "symbols"))
+    }
+
+    /// Build scripts see `RUSTC_BOOTSTRAP`, so in one folder the two kinds would rebuild each other.
+    fn target_dir(&self) -> PathBuf {
+        addon::target_dir(self.sh).join(if self.builds_std {
+            "cross-std"
+        } else {
+            "cross"
+        })
+    }
 }
 
 /// Zig's C compiler.
