@@ -64,6 +64,8 @@ rows! {
     headway: f32,
     /// What its kind's speed is multiplied by.
     pace: f32,
+    /// Points into the standstill beside it, in two 16-bit halves.
+    jam: i32,
     tag: u32,
     slot: u32,
     /// [`NO_GROUP`] in a dead row.
@@ -78,6 +80,7 @@ impl Row {
         velocity_y: 0.0,
         headway: 0.0,
         pace: 0.0,
+        jam: 0,
         tag: 0,
         slot: 0,
         cohort: NO_GROUP,

@@ -33,6 +33,7 @@ pub struct Outcome {
 /// One chunk of the rows.
 pub struct Output<'a> {
     floats: [&'a mut [f32]; 6],
+    jam: &'a mut [i32],
     tag: &'a mut [u32],
     slot: &'a mut [u32],
     cohort: &'a mut [u16],
@@ -46,19 +47,24 @@ pub fn outputs(rows: &mut Rows) -> impl Iterator<Item = Output<'_>> + Send {
         velocity_y,
         headway,
         pace,
+        jam,
         tag,
         slot,
         cohort,
     } = rows;
     let mut floats =
         [x, y, velocity_x, velocity_y, headway, pace].map(|column| column.chunks_mut(CHUNK));
-    let words = tag.chunks_mut(CHUNK).zip(slot.chunks_mut(CHUNK));
+    let words = tag
+        .chunks_mut(CHUNK)
+        .zip(slot.chunks_mut(CHUNK))
+        .zip(jam.chunks_mut(CHUNK));
     words
         .zip(cohort.chunks_mut(CHUNK))
-        .map(move |((tag, slot), cohort)| Output {
+        .map(move |(((tag, slot), jam), cohort)| Output {
             floats: floats
                 .each_mut()
                 .map(|column| column.next().unwrap_or_default()),
+            jam,
             tag,
             slot,
             cohort,
@@ -110,12 +116,18 @@ impl Advance<'_> {
             let agents = Agents {
                 body: Bodies::load(simd, &view, at),
                 want: Vectors::load(simd, view.want_x, view.want_y, at),
+                heading: Vectors::load(simd, view.heading_x, view.heading_y, at),
                 room: load(simd, view.room, at),
                 speed: load(simd, view.speed, at),
                 slot: load(simd, view.slot, at),
             };
-            let mut contacts =
-                Contacts::new(agents.body, agents.want, self.lookahead, self.clock.rate);
+            let mut contacts = Contacts::new(
+                agents.body,
+                agents.want,
+                agents.heading,
+                self.lookahead,
+                self.clock.rate,
+            );
             sweep.meet(simd, &view, at, live, &mut contacts);
             self.links.meet(simd, &view, row, &mut contacts);
 
@@ -132,6 +144,7 @@ impl Advance<'_> {
             made.velocity.store(velocity_x, velocity_y, local);
             store(unit_clamp::<S>(made_good) + 0.0, headway, local);
             store(tags, output.tag, local);
+            store(agents.next_jam(&contacts, &made), output.jam, local);
 
             for lane in set_lanes::<S>(live & has::<S>(tags & !agents.body.tag, tag::ARRIVED)) {
                 outcome.arrived.push((row + lane) as u32);
@@ -208,8 +221,12 @@ impl Advance<'_> {
                 );
                 to.set_lane(lane, slide.position);
                 made.velocity.set_lane(lane, slide.velocity);
+                made.wall.set_lane(lane, -slide.normal);
                 if let Some(cell) = slide.hit.filter(|&cell| ground.is_breakable(cell))
-                    && heads_into(grid.centre(cell) - slide.position, agents.want.lane(lane))
+                    && heads_into(
+                        grid.centre(cell) - slide.position,
+                        agents.heading.lane(lane),
+                    )
                 {
                     held.push(((row + lane) as u32, cell));
                 }

@@ -8,8 +8,8 @@ use fearless_simd::prelude::*;
 
 use super::super::tag;
 use super::snapshot::View;
-use super::tune;
-use crate::lanes::{Bits, Floats, Mask, TINY, Vectors, flag, has, load, only, splat};
+use super::{jam, tune};
+use crate::lanes::{Bits, Floats, Ints, Mask, TINY, Vectors, flag, has, load, only, splat};
 
 /// Overlap up to this share of the radius pushes nobody, so that a pile can come to rest.
 const SLOP: f32 = 0.03;
@@ -23,6 +23,7 @@ pub struct Bodies<S: Simd> {
     pub mass: Floats<S>,
     pub rank: Floats<S>,
     pub tag: Bits<S>,
+    pub jam: Ints<S>,
 }
 
 impl<S: Simd> Bodies<S> {
@@ -35,6 +36,7 @@ impl<S: Simd> Bodies<S> {
             mass: load(simd, view.mass, at),
             rank: load(simd, view.rank, at),
             tag: load(simd, view.tag, at),
+            jam: load(simd, view.jam, at),
         }
     }
 }
@@ -42,12 +44,15 @@ impl<S: Simd> Bodies<S> {
 pub struct Contacts<S: Simd> {
     own: Bodies<S>,
     want: Vectors<S>,
+    heading: Vectors<S>,
     layers: Bits<S>,
     /// Whom it yields to: those below this rank. A settled agent yields to all.
     yields_below: Floats<S>,
     /// Gaps wider than this are free space.
     pub lookahead: Floats<S>,
     slop: Floats<S>,
+    /// 1 for a settled agent, which gives way to the lightest too.
+    deference: Floats<S>,
     /// How fast it may close a gap, in gaps a second.
     closing_rate: f32,
 
@@ -67,6 +72,11 @@ pub struct Contacts<S: Simd> {
     pub oncoming: Floats<S>,
     /// The farthest from its goal that it can be stopped by something immovable standing there.
     pub obstruction: Floats<S>,
+    /// How many are near, and the sums of the directions to them, of their leads and of their jams.
+    pub neighbours: Floats<S>,
+    pub crowding: Vectors<S>,
+    pub leads: Vectors<S>,
+    pub jams: [Ints<S>; 2],
     /// Another agent is on exactly the same point.
     pub coincides: Mask<S>,
 }
@@ -74,17 +84,25 @@ pub struct Contacts<S: Simd> {
 impl<S: Simd> Contacts<S> {
     /// `lookahead` is in radii.
     #[inline(always)]
-    pub fn new(own: Bodies<S>, want: Vectors<S>, lookahead: f32, tick_rate: f32) -> Self {
+    pub fn new(
+        own: Bodies<S>,
+        want: Vectors<S>,
+        heading: Vectors<S>,
+        lookahead: f32,
+        tick_rate: f32,
+    ) -> Self {
         let simd = own.radius.token();
         let zero = splat(simd, 0.0);
         let settled = has::<S>(own.tag, tag::SETTLED);
         Self {
             own,
             want,
+            heading,
             layers: own.tag & tag::LAYERS,
             yields_below: settled.select(splat(simd, f32::INFINITY), own.rank),
             lookahead: own.radius * lookahead,
-            slop: own.radius * SLOP,
+            slop: own.radius * tune(26, SLOP),
+            deference: only::<S>(settled, splat(simd, 1.0)),
             closing_rate: tick_rate * tune(0, 0.5),
             push: Vectors::splat(simd, 0.0),
             push_shares: zero,
@@ -94,6 +112,10 @@ impl<S: Simd> Contacts<S> {
             pile: Bits::<S>::splat(simd, 0),
             oncoming: zero,
             obstruction: zero,
+            neighbours: zero,
+            crowding: Vectors::splat(simd, 0.0),
+            leads: Vectors::splat(simd, 0.0),
+            jams: [Ints::<S>::splat(simd, 0); 2],
             coincides: Mask::<S>::splat(simd, false),
         }
     }
@@ -105,7 +127,7 @@ impl<S: Simd> Contacts<S> {
         &mut self,
         lanes: Mask<S>,
         other: Bodies<S>,
-        others_want: impl FnOnce() -> Vectors<S>,
+        others_heading: impl FnOnce() -> Vectors<S>,
     ) {
         let own = self.own;
         let offset = other.position - own.position;
@@ -116,31 +138,41 @@ impl<S: Simd> Contacts<S> {
         let towards = offset * only::<S>(near, distance.max(TINY).recip());
 
         let share = other.mass / (own.mass + other.mass);
-        let overlap = (-gap - self.slop).max(0.0);
-        self.push += towards * (overlap * share);
-        self.push_shares += only::<S>(near & overlap.simd_gt(0.0), share);
+        let mut overlap = (-gap - self.slop).max(0.0);
 
         let approach = self.want.dot(towards);
         let mut yields = near & other.rank.simd_lt(self.yields_below);
         let mut in_pile = near & other.rank.simd_lt(own.rank) & has::<S>(other.tag, tag::SETTLED);
+        let mut heard = near;
         let strangers = near & has::<S>(own.tag ^ other.tag, tag::STREAM);
         if strangers.any_true() {
-            let opposed = strangers & self.want.dot(others_want()).simd_lt(0.0);
+            let opposed = strangers & self.heading.dot(others_heading()).simd_lt(0.0);
+            heard &= !opposed;
             let resting = strangers & has::<S>(other.tag & !own.tag, tag::SETTLED);
             yields &= !(opposed | resting);
             in_pile &= !strangers;
-            self.oncoming += only::<S>(opposed, approach.max(0.0) * share);
+            overlap = (overlap - only::<S>(opposed, own.radius.min(other.radius) * tune(30, 0.45)))
+                .max(0.0);
+            self.oncoming += only::<S>(opposed, self.heading.dot(towards).max(0.0) * share);
             let immovable = strangers & share.simd_eq(1.0);
             let reach = own.radius + other.radius + self.lookahead;
             self.obstruction = self.obstruction.max(only::<S>(immovable, reach));
         }
+        self.push += towards * (overlap * share);
+        self.push_shares += only::<S>(near & overlap.simd_gt(0.0), share);
         self.pile |= other.tag & flag::<S>(in_pile, tag::SETTLED | tag::ARRIVED);
 
+        self.neighbours += only::<S>(near, splat(gap.token(), 1.0));
+        self.crowding += towards;
+        self.leads += other.lead.only(near);
+        let [x, y] = jam::unpack::<S>(other.jam & heard.to_vector());
+        self.jams = [self.jams[0] + x, self.jams[1] + y];
+
         // A lighter agent is little hindrance.
-        let heft = (share + share).min(1.0);
+        let heft = (share + share + self.deference).min(1.0);
         let heft = only::<S>(yields, heft * heft);
-        let allowed =
-            other.lead.dot(towards).max(0.0) * tune(1, 1.0) + gap.max(0.0) * self.closing_rate;
+        let allowed = other.lead.dot(towards).max(0.0) * tune(1, 1.0)
+            + (gap - own.radius * tune(25, 0.0)).max(0.0) * self.closing_rate;
         let excess = (approach - allowed).max(0.0) * heft;
         self.excess += towards * excess;
         self.excess_squared += excess * excess;

@@ -37,7 +37,8 @@ pub fn write(discs: &[Disc], extras: Part) {
     for (row, disc) in discs.iter().enumerate() {
         (extras.x[row], extras.y[row]) = disc.position.into();
         (extras.lead_x[row], extras.lead_y[row]) = (0.0, 0.0);
-        (extras.want_x[row], extras.want_y[row]) = (0.0, 0.0);
+        (extras.heading_x[row], extras.heading_y[row]) = (0.0, 0.0);
+        extras.jam[row] = 0;
         extras.radius[row] = disc.radius;
         extras.mass[row] = IMMOVABLE;
         extras.rank[row] = FIRST_RANK;

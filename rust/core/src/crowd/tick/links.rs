@@ -55,7 +55,11 @@ impl Links {
             self.found.resize_with(tasks, Vec::new);
         }
         if tasks > 0 {
-            let most = PAIRS_AN_AGENT * count / searchers.len();
+            let bulk: f32 = tiers[1..]
+                .iter()
+                .map(|tier| tier.count as f32 * tier.max_radius)
+                .sum();
+            let most = (PAIRS_AN_AGENT * count) as f32 / bulk;
             let firsts = searchers.clone().step_by(SEARCHERS_A_TASK);
             team.for_each(firsts.zip(&mut self.found), |(first, found)| {
                 let rows = first..searchers.end.min(first + SEARCHERS_A_TASK);
@@ -64,7 +68,8 @@ impl Links {
                 dispatch!(team.simd, simd => search.run(simd, rows, smaller_tiers, most, found));
             });
         }
-        let most = PAIRS_AN_AGENT * count.max(256) / discs.len().max(1);
+        let bulk: f32 = search.view.radius[discs.clone()].iter().sum();
+        let most = (PAIRS_AN_AGENT * count.max(256)) as f32 / bulk;
         dispatch!(team.simd, simd => search.run(simd, discs, |_| tiers.len(), most, &mut self.disc_pairs));
 
         self.heads.clear();
@@ -112,8 +117,9 @@ impl Links {
                 mass: splat(simd, 0.0),
                 rank: splat(simd, 0.0),
                 tag: Bits::<S>::splat(simd, 0),
+                jam: Ints::<S>::splat(simd, 0),
             };
-            let mut want = Vectors::splat(simd, 0.0);
+            let mut heading = Vectors::splat(simd, 0.0);
             for lane in set_lanes::<S>(lanes) {
                 let link = self.links[current[lane] as usize];
                 let at = link.other as usize;
@@ -124,26 +130,28 @@ impl Links {
                 other
                     .lead
                     .set_lane(lane, Vec2::new(view.lead_x[at], view.lead_y[at]));
-                want.set_lane(lane, Vec2::new(view.want_x[at], view.want_y[at]));
+                heading.set_lane(lane, Vec2::new(view.heading_x[at], view.heading_y[at]));
                 other.radius[lane] = view.radius[at];
                 other.mass[lane] = view.mass[at];
                 other.rank[lane] = view.rank[at];
                 other.tag[lane] = view.tag[at];
+                other.jam[lane] = view.jam[at];
             }
-            contacts.meet(lanes, other, || want);
+            contacts.meet(lanes, other, || heading);
         }
     }
 }
 
 impl Search<'_> {
-    /// Lists up to `most` agents near each of `searchers`, from as many tiers as `tiers_for` says.
+    /// Lists the agents near each of `searchers`, from as many tiers as `tiers_for` says, up to
+    /// `most_a_unit` for each unit of its radius.
     #[inline(always)]
     fn run<S: Simd>(
         &self,
         simd: S,
         searchers: Range<usize>,
         tiers_for: impl Fn(usize) -> usize,
-        most: usize,
+        most_a_unit: f32,
         found: &mut Vec<[u32; 2]>,
     ) {
         let view = &self.view;
@@ -157,6 +165,7 @@ impl Search<'_> {
                 view.radius[searcher],
             );
             let layers = view.tag[searcher] & tag::LAYERS;
+            let most = PAIRS_AN_AGENT + (most_a_unit * radius) as usize;
             let limit = found.len() + most;
             for tier in (0..tiers_for(searcher)).rev() {
                 let largest = self.index.layout.tiers[tier].max_radius;

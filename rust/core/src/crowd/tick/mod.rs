@@ -7,6 +7,7 @@ mod advance;
 mod census;
 mod contacts;
 mod discs;
+mod jam;
 mod links;
 mod orders;
 mod profile;

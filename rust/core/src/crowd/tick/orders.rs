@@ -76,7 +76,7 @@ impl Orders<'_> {
                 }
             }
             Order::Follow => Course {
-                direction: Vec2::new(part.want_x[row], part.want_y[row]),
+                direction: Vec2::new(part.heading_x[row], part.heading_y[row]),
                 speed,
                 remaining: part.room[row],
                 rank: part.rank[row],
@@ -109,7 +109,7 @@ impl Orders<'_> {
                 sharpest,
             );
         }
-        (part.want_x[row], part.want_y[row]) = course.direction.into();
+        (part.heading_x[row], part.heading_y[row]) = course.direction.into();
         part.speed[row] = course.speed;
         part.room[row] = course.remaining;
         part.rank[row] = course.rank;

@@ -4,13 +4,14 @@ use fearless_simd::prelude::*;
 
 use super::super::tag;
 use super::contacts::{Bodies, Contacts};
-use super::{Clock, tune};
-use crate::lanes::{Bits, Floats, Mask, TINY, Vectors, flag, has, only, splat, unit_clamp};
+use super::{Clock, jam, tune};
+use crate::lanes::{Bits, Floats, Ints, Mask, TINY, Vectors, flag, has, only, splat, unit_clamp};
 
 /// One vector of agents, as the snapshot has them.
 pub struct Agents<S: Simd> {
     pub body: Bodies<S>,
     pub want: Vectors<S>,
+    pub heading: Vectors<S>,
     pub room: Floats<S>,
     pub speed: Floats<S>,
     pub slot: Bits<S>,
@@ -21,8 +22,9 @@ pub struct Move<S: Simd> {
     pub velocity: Vectors<S>,
     /// Pushes included.
     pub step: Vectors<S>,
-    /// The share of the wanted velocity that the neighbours leave it.
-    freedom: Floats<S>,
+    /// The direction to the wall that it ran into, or zero.
+    pub wall: Vectors<S>,
+    pace: Floats<S>,
 }
 
 impl<S: Simd> Agents<S> {
@@ -41,17 +43,18 @@ impl<S: Simd> Agents<S> {
         let squeeze = contacts.squeeze / radius;
         let unsqueezed = unit_clamp::<S>(one - (squeeze - tune(2, 0.05)) / tune(3, 0.25));
         let knocked = has::<S>(self.body.tag, tag::KNOCKED);
-        let throttle = knocked.select(one, unsqueezed);
+        let pace = contacts.leads.dot(self.heading) / (contacts.neighbours * self.speed).max(TINY);
+        let throttle = knocked.select(one, unsqueezed.max(pace.min(1.0) * tune(27, 1.0)));
         let freedom = velocity.dot(want) / wanted_squared * throttle;
 
         // Keeping right parts two streams, and unsticks a queue that is exactly in line.
-        let oncoming = unit_clamp::<S>(contacts.oncoming / wanted_squared.sqrt() * tune(4, 4.0));
+        let oncoming = unit_clamp::<S>(contacts.oncoming * tune(4, 4.0));
         let blocked = unit_clamp::<S>(one - freedom);
         let sidestep =
-            oncoming * tune(5, 1.0) + only::<S>(!settled, blocked * blocked * tune(6, 0.05));
+            oncoming * tune(5, 0.12) + only::<S>(!settled, blocked * blocked * tune(6, 0.05));
         velocity = (velocity * throttle + want.right() * sidestep).at_most(wanted_squared.sqrt());
 
-        let asleep = self.is_asleep() & freedom.simd_lt(tune(7, 0.6));
+        let asleep = is_drowsy::<S>(self.body.tag) & freedom.simd_lt(tune(7, 0.6));
         velocity = velocity.only(!asleep);
 
         let stiffness =
@@ -62,20 +65,22 @@ impl<S: Simd> Agents<S> {
         }
         let most =
             (self.speed.max(radius * tune(10, 10.0)) * clock.seconds).max(contacts.obstruction);
-        let least = asleep.select(radius * tune(11, 0.02), radius * 0.001);
+        let least = asleep.select(radius * tune(11, 0.005), radius * 0.001);
         push = push
             .only(push.length_squared().simd_gt(least * least))
             .at_most(most);
         Move {
             velocity,
             step: velocity * splat(radius.token(), clock.seconds) + push,
-            freedom,
+            wall: Vectors::splat(radius.token(), 0.0),
+            pace,
         }
     }
 
     #[inline(always)]
-    fn is_asleep(&self) -> Mask<S> {
-        (self.body.tag & (tag::TIMER | tag::KNOCKED | tag::SURGING)).simd_eq(tag::TIMER)
+    pub fn next_jam(&self, contacts: &Contacts<S>, made: &Move<S>) -> Ints<S> {
+        let jam = jam::next(contacts, made.pace, made.wall);
+        is_drowsy::<S>(self.body.tag).select(self.body.jam, jam)
     }
 
     /// The tags after `made`, whose step the walls have had their say in.
@@ -84,13 +89,13 @@ impl<S: Simd> Agents<S> {
         let old = self.body.tag;
         let radius = self.body.radius;
         let wanted_squared = self.want.length_squared();
-        let made_good = made.step.dot(self.want) * clock.rate;
+        let made_good = made.step.dot(self.heading) * clock.rate;
         let was_settled = has::<S>(old, tag::SETTLED);
         let slow_share = was_settled.select(
             splat(radius.token(), tune(12, 0.7)),
             splat(radius.token(), tune(13, 0.3)),
         );
-        let slow = made_good.simd_lt(wanted_squared * slow_share);
+        let slow = made_good.simd_lt(wanted_squared.sqrt() * slow_share);
 
         let room = self.room.abs();
         let crowded_out = slow & room.simd_le((radius + radius).max(contacts.obstruction));
@@ -109,10 +114,11 @@ impl<S: Simd> Agents<S> {
             .simd_le((self.speed * self.speed).max(radius * radius) * 1.1);
         let recovered = knocked & timer.simd_ge(KNOCKED_BEATS * tag::BEAT) & slowed;
         let surged = surging & timer.simd_ge(tune(14, 6.0) as u32 * tag::BEAT);
-        let resting = (settled & made.freedom.simd_lt(tune(7, 0.6))) | wanted_squared.simd_eq(0.0);
+        let resting = settled | wanted_squared.simd_eq(0.0);
         let timed = (knocked | surging | resting) & !(recovered | surged);
-        let timer =
-            (timer + clock.beats * tag::BEAT).min(tag::TIMER) & flag::<S>(timed, tag::TIMER);
+        let gaining = made_good.simd_gt(self.speed * tune(29, 0.15)) & !(knocked | surging);
+        let timer = (timer + flag::<S>(!gaining, clock.beats * tag::BEAT)).min(tag::TIMER)
+            & flag::<S>(timed, tag::TIMER);
 
         let ended = flag::<S>(recovered, tag::KNOCKED) | flag::<S>(surged, tag::SURGING);
         old & !(ended | (tag::TIMER | tag::SETTLED))
@@ -120,6 +126,12 @@ impl<S: Simd> Agents<S> {
             | flag::<S>(settled, tag::SETTLED)
             | flag::<S>(arrived, tag::ARRIVED)
     }
+}
+
+/// Those who have rested so long that only a clear way ahead gets them moving.
+#[inline(always)]
+pub fn is_drowsy<S: Simd>(tags: Bits<S>) -> Mask<S> {
+    (tags & (tag::TIMER | tag::KNOCKED | tag::SURGING)).simd_eq(tag::TIMER)
 }
 
 /// Knockback lasts at least this long, and until the agent is no faster than it can walk.

@@ -38,7 +38,7 @@ macro_rules! columns {
     };
 }
 
-columns! { 14:
+columns! { 17:
     x: f32,
     y: f32,
     /// The velocity that those behind may count on.
@@ -47,6 +47,10 @@ columns! { 14:
     /// The velocity that it would take with nobody in the way.
     want_x: f32,
     want_y: f32,
+    /// Where its order sends it: unit length or zero.
+    heading_x: f32,
+    heading_y: f32,
+    jam: i32,
     radius: f32,
     mass: f32,
     /// Of two agents, the one of higher rank yields.

@@ -5,10 +5,11 @@ use fearless_simd::{Level, dispatch, prelude::*};
 use super::super::{Rows, tag};
 use super::orders::Orders;
 use super::profile::{Profile, Profiles};
+use super::resolve::is_drowsy;
 use super::snapshot::Part;
-use super::{CHUNK, Clock};
+use super::{CHUNK, Clock, jam};
 use crate::field::{Fields, Samples};
-use crate::lanes::{Bits, Floats, TINY, Vectors, flag, has, load, set_lanes, splat, store};
+use crate::lanes::{Bits, Floats, Ints, TINY, Vectors, flag, has, load, set_lanes, splat, store};
 use crate::terrain::Terrain;
 
 /// With no acceleration given, an agent is at full speed in this many seconds.
@@ -29,8 +30,8 @@ impl Steering<'_> {
         let mut headway = [0.0; CHUNK];
         self.gather(origins, &mut part, cohorts, &mut headway);
         let samples = Samples {
-            dir_x: part.want_x,
-            dir_y: part.want_y,
+            dir_x: part.heading_x,
+            dir_y: part.heading_y,
             rank: part.rank,
             remaining: part.room,
         };
@@ -73,6 +74,7 @@ impl Steering<'_> {
                 bytemuck::cast_slice_mut(part.slot),
             ],
         );
+        pick([&rows.jam], origins, [part.jam]);
         pick([&rows.cohort], origins, [cohorts]);
     }
 
@@ -109,7 +111,10 @@ impl Steering<'_> {
             let brisk = top_speed.max(speed).max(radius) * (1.0 / BRISK_SECONDS);
             let stop_distance: Floats<S> = profiles.each(simd, |p| p.stop_distance);
             let (want, room) = Intent {
-                direction: Vectors::load(simd, part.want_x, part.want_y, at),
+                direction: jam::skirt(
+                    Vectors::load(simd, part.heading_x, part.heading_y, at),
+                    load::<S, Ints<S>>(simd, part.jam, at) & !is_drowsy::<S>(tags).to_vector(),
+                ),
                 speed,
                 acceleration: given.simd_gt(0.0).select(given, brisk),
                 fade: profiles.each(simd, |p| p.fade),

@@ -79,8 +79,8 @@ impl<'a> Sweep<'a> {
                 let lanes = open & others.simd_gt(before);
                 if lanes.any_true() && (start != at || offset != 0) {
                     met -= lanes.to_vector();
-                    let want = || Vectors::load(simd, view.want_x, view.want_y, start);
-                    contacts.meet(lanes, Bodies::load(simd, view, start), want);
+                    let heading = || Vectors::load(simd, view.heading_x, view.heading_y, start);
+                    contacts.meet(lanes, Bodies::load(simd, view, start), heading);
                 }
                 start += 1;
             }

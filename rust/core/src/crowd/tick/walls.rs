@@ -19,6 +19,8 @@ pub struct Slide {
     pub velocity: Vec2,
     /// The solid cell that it ran into last.
     pub hit: Option<IVec2>,
+    /// Away from that cell, or zero.
+    pub normal: Vec2,
 }
 
 #[derive(Clone, Copy)]
@@ -46,6 +48,7 @@ pub fn slide(ground: &Ground, radius: f32, from: Vec2, step: Vec2, velocity: Vec
         position: from,
         velocity,
         hit: None,
+        normal: Vec2::ZERO,
     };
     if mover.is_in_wall(from) {
         slide.position = mover.nearest_open_ground(from);
@@ -85,7 +88,7 @@ impl Mover<'_> {
                 self.move_centre(position, touch.normal * (touch.depth * share).min(longest));
             slide.velocity -= touch.normal * slide.velocity.dot(touch.normal).min(0.0);
             *stride -= touch.normal * stride.dot(touch.normal).min(0.0);
-            slide.hit = Some(touch.cell);
+            (slide.hit, slide.normal) = (Some(touch.cell), touch.normal);
         }
         // Going no deeper than before keeps any pressure from forcing it through a narrow gap.
         let depth_at = |position| {
