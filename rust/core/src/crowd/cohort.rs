@@ -1,7 +1,6 @@
 //! Agents that are alike in everything but position, so that a row needs only an index.
 
-use std::collections::HashMap;
-
+use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 
 use super::KindId;
@@ -47,7 +46,7 @@ pub struct Cohorts {
     list: Vec<Cohort>,
     counts: Vec<u32>,
     /// Only cohorts with members.
-    lookup: HashMap<Cohort, u16>,
+    lookup: FxHashMap<Cohort, u16>,
     /// Rising.
     free: Vec<u16>,
 }

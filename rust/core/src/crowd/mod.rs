@@ -7,7 +7,7 @@ pub mod index;
 mod kind;
 mod rows;
 mod saved;
-mod tag;
+pub(crate) mod tag;
 mod tick;
 
 use glam::Vec2;

@@ -77,7 +77,15 @@ impl World {
     }
 
     pub fn set_kind(&mut self, id: KindId, kind: AgentKind) -> Checked {
-        self.crowd.set_kind(id, kind)
+        self.crowd.set_kind(id, kind)?;
+        let used: Vec<_> = self
+            .crowd
+            .kinds()
+            .iter()
+            .map(|kind| self.terrain.ground_for(&kind.costs))
+            .collect();
+        self.terrain.retain_grounds(|ground| used.contains(&ground));
+        Ok(())
     }
 
     pub fn spawn(&mut self, kind: KindId, positions: &[Vec2]) -> Checked<Vec<AgentId>> {

@@ -40,12 +40,13 @@ impl INode2D for FlowFieldManager {
         match notice {
             Notice::ENTER_TREE => {
                 self.base_mut().set_physics_process_internal(!in_editor());
-                self.follow_frames(true);
+                self.base_mut().set_process_internal(true);
+                self.follow_paused_frames(true);
                 self.announce(Event::EnteredTree);
             }
             Notice::READY => self.announce(Event::Ready),
             Notice::EXIT_TREE => {
-                self.follow_frames(false);
+                self.follow_paused_frames(false);
                 self.announce(Event::LeavingTree);
             }
             Notice::INTERNAL_PHYSICS_PROCESS => {
@@ -54,6 +55,7 @@ impl INode2D for FlowFieldManager {
                     Self::run_physics_frame(this, seconds)
                 });
             }
+            Notice::INTERNAL_PROCESS => self.defer("frame", Self::run_frame),
             _ => {}
         }
     }
@@ -87,7 +89,12 @@ impl FlowFieldManager {
             let Some((name, arguments)) = this.bind_mut().signals.0.pop_front() else {
                 return true;
             };
-            this.emit_signal(name, &arguments);
+            // An earlier handler may have freed a node that this signal is about.
+            let is_freed =
+                |value: &Variant| value.get_type() == VariantType::OBJECT && !value.booleanize();
+            if !arguments.iter().any(is_freed) {
+                this.emit_signal(name, &arguments);
+            }
         }
         false
     }
@@ -98,7 +105,11 @@ impl FlowFieldManager {
     }
 
     /// A callable that does not borrow the manager, and is void once the manager is freed.
-    fn callback(&self, name: &'static str, work: impl Fn(Gd<Self>) + 'static) -> Callable {
+    pub(super) fn callback(
+        &self,
+        name: &'static str,
+        work: impl Fn(Gd<Self>) + 'static,
+    ) -> Callable {
         let id = self.base().instance_id();
         Callable::from_fn(name, move |_| {
             if let Ok(this) = Gd::try_from_instance_id(id) {
@@ -107,15 +118,18 @@ impl FlowFieldManager {
         })
     }
 
-    /// By the tree's signal and not by `_process`, as a paused game's camera may still move.
-    fn follow_frames(&mut self, follow: bool) {
+    /// A paused node is not notified of frames, but the game's camera may still move.
+    fn follow_paused_frames(&mut self, follow: bool) {
         let mut tree = self.base().get_tree();
         if let Some(listener) = self.clock.frame_listener.take() {
             tree.disconnect("process_frame", &listener);
         }
         if follow {
-            let frame = self.callback("frame", Self::run_frame);
-            let listener = Callable::from_fn("frame_begins", move |_| frame.call_deferred(&[]));
+            let listener = self.callback("paused_frame", |this| {
+                if !this.can_process() {
+                    Self::run_frame(this);
+                }
+            });
             tree.connect("process_frame", &listener);
             self.clock.frame_listener = Some(listener);
         }

@@ -91,6 +91,16 @@ pub struct FlowFieldManager {
     #[var(get, set)]
     spawn_seed: PhantomVar<i64>,
 
+    /// Whether agents are drawn. Turn it off for a dedicated server, or to draw them yourself: it then costs nothing.
+    #[export_group(name = "Drawing")]
+    #[export]
+    #[init(val = true)]
+    draw_agents: bool,
+    /// With [member CanvasItem.y_sort_enabled], how closely agents sort against other nodes, from 0.01 to 100,000 units. Each band of this height that holds a visible agent costs a draw call.
+    #[export(range = (0.5, 64.0, 0.5, or_greater, suffix = "px"))]
+    #[init(val = 4.0)]
+    y_sort_precision: f32,
+
     pub(crate) world: World,
     types: types::Types,
     clock: time::Clock,
@@ -120,7 +130,19 @@ impl FlowFieldManager {
     #[signal]
     fn agents_arrived(ids: PackedInt64Array);
 
-    /// These agents died, at these positions. Emitted at most once a tick, after the tick.
+    /// These agents died, at these positions. Emitted at most once a tick, after the tick. In a handler, [method get_agent_types_of], [method get_agent_teams] and [method get_agent_user_data] still answer for them.
     #[signal]
     fn agents_died(ids: PackedInt64Array, positions: PackedVector2Array);
+
+    /// These agents attacked the [member target] or a node given to [method register_body], for this much `damage` in all. Emitted at most once a tick for each node, after the tick.
+    #[signal]
+    fn node_attacked(node: Gd<Node2D>, ids: PackedInt64Array, damage: f64);
+
+    /// These agents are held up by breakable walls, and each attacked the cell in the same place of `cells`, for the damage in the same place of `damages`. Emitted at most once a tick, after the tick.
+    #[signal]
+    fn walls_attacked(ids: PackedInt64Array, cells: Array<Vector2i>, damages: PackedFloat32Array);
+
+    /// Each of these agents attacked the agent of another team in the same place of `victims`. The damage is already dealt. Emitted at most once a tick, after the tick.
+    #[signal]
+    fn agents_attacked(ids: PackedInt64Array, victims: PackedInt64Array);
 }

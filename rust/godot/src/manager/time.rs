@@ -30,7 +30,7 @@ pub(super) struct Clock {
     frame_length: f64,
     /// A drawn frame's number, and the time that its ticks have taken.
     spent: (u64, Duration),
-    nested_steps: u32,
+    pub nested_steps: u32,
     pub frame_listener: Option<Callable>,
 }
 

@@ -3,11 +3,10 @@
 //! Kinds keep their numbers however a script rearranges `agent_types`. Only a saved state goes by
 //! the places in that list.
 
-use std::collections::HashMap;
-
 use flowfield_core::check::Checked;
 use flowfield_core::crowd::KindId;
 use godot::prelude::*;
+use rustc_hash::FxHashMap;
 
 use super::FlowFieldManager;
 use super::lifecycle::Event;
@@ -18,7 +17,7 @@ use crate::logged::{Logged, present};
 pub(super) struct Types {
     /// By kind.
     entries: Vec<Entry>,
-    kinds: HashMap<InstanceId, KindId>,
+    kinds: FxHashMap<InstanceId, KindId>,
 }
 
 struct Entry {
