@@ -3,7 +3,7 @@
 //! Only correctly rounded operations appear here, and no sum runs across lanes, so every width
 //! gives the same bits.
 
-use std::ops::{Add, AddAssign, Mul, Sub};
+use std::ops::{Add, AddAssign, Mul, Range, Sub};
 
 use fearless_simd::prelude::*;
 
@@ -42,6 +42,12 @@ pub fn only<S: Simd>(mask: Mask<S>, values: Floats<S>) -> Floats<S> {
 #[inline(always)]
 pub fn unit_clamp<S: Simd>(values: Floats<S>) -> Floats<S> {
     values.max(0.0).min(1.0)
+}
+
+/// 0 at the start of `range`, 1 at its end, and level beyond both. The range may fall.
+#[inline(always)]
+pub fn ramp<S: Simd>(values: Floats<S>, range: Range<f32>) -> Floats<S> {
+    unit_clamp::<S>((values - range.start) * (1.0 / (range.end - range.start)))
 }
 
 /// The lanes that have any of `flags`.

@@ -2,10 +2,13 @@
 
 use super::super::index::Layout;
 use super::super::{AgentKind, Cohorts, Order};
+use super::Clock;
 use super::profile::{Profile, Stream};
-use super::{Clock, tune};
 use crate::field::{Fields, Group};
 use crate::terrain::{GroundId, Terrain};
+
+/// Agents look this many average steps ahead.
+const STRIDES_AHEAD: f32 = 1.2;
 
 #[derive(Default)]
 pub struct Census {
@@ -122,6 +125,6 @@ impl Census {
                 count_of(index) as f32 * (kind.max_speed * clock.seconds / kind.radius).min(1.0);
             agents += count_of(index) as f32;
         }
-        self.lookahead = (strides / agents * tune(15, 1.5)).clamp(0.25, 1.0);
+        self.lookahead = (strides / agents * STRIDES_AHEAD).clamp(0.25, 1.0);
     }
 }

@@ -7,12 +7,17 @@
 use fearless_simd::prelude::*;
 
 use super::super::tag;
+use super::jam::Survey;
 use super::snapshot::View;
-use super::{jam, tune};
-use crate::lanes::{Bits, Floats, Ints, Mask, TINY, Vectors, flag, has, load, only, splat};
+use crate::lanes::{Bits, Floats, Ints, Mask, TINY, Vectors, has, load, only, splat};
 
-/// Overlap up to this share of the radius pushes nobody, so that a pile can come to rest.
-const SLOP: f32 = 0.03;
+/// The gap, in radii, at which an agent stops closing in on the one ahead.
+const ELBOW_ROOM: f32 = 0.05;
+/// The share of the rest of that gap that it may close in one tick.
+const CLOSED_A_TICK: f32 = 0.5;
+/// Agents going opposite ways turn a shoulder, and pass this many radii closer. Without it two
+/// packed groups lock each other in a corridor.
+const SHOULDERING: f32 = 0.45;
 
 /// What one agent sees of another, for a vector of them.
 #[derive(Clone, Copy)]
@@ -45,14 +50,12 @@ pub struct Contacts<S: Simd> {
     own: Bodies<S>,
     want: Vectors<S>,
     heading: Vectors<S>,
-    layers: Bits<S>,
-    /// Whom it yields to: those below this rank. A settled agent yields to all.
+    /// Whom it yields to: those below this rank. A settled agent yields to all...
     yields_below: Floats<S>,
-    /// Gaps wider than this are free space.
-    pub lookahead: Floats<S>,
-    slop: Floats<S>,
-    /// 1 for a settled agent, which gives way to the lightest too.
+    /// ...however light they are, as this is then 1.
     deference: Floats<S>,
+    /// Gaps wider than this are free space.
+    lookahead: Floats<S>,
     /// How fast it may close a gap, in gaps a second.
     closing_rate: f32,
 
@@ -70,15 +73,11 @@ pub struct Contacts<S: Simd> {
     pub pile: Bits<S>,
     /// How squarely it faces agents that are coming the other way.
     pub oncoming: Floats<S>,
-    /// The farthest from its goal that it can be stopped by something immovable standing there.
+    /// How far from its goal something immovable that stands there would stop it, if it is near one.
     pub obstruction: Floats<S>,
-    /// How many are near, and the sums of the directions to them, of their leads and of their jams.
-    pub neighbours: Floats<S>,
-    pub crowding: Vectors<S>,
-    pub leads: Vectors<S>,
-    pub jams: [Ints<S>; 2],
-    /// Another agent is on exactly the same point.
-    pub coincides: Mask<S>,
+    /// The distance to the nearest other centre.
+    pub nearest: Floats<S>,
+    pub survey: Survey<S>,
 }
 
 impl<S: Simd> Contacts<S> {
@@ -98,12 +97,10 @@ impl<S: Simd> Contacts<S> {
             own,
             want,
             heading,
-            layers: own.tag & tag::LAYERS,
             yields_below: settled.select(splat(simd, f32::INFINITY), own.rank),
-            lookahead: own.radius * lookahead,
-            slop: own.radius * tune(26, SLOP),
             deference: only::<S>(settled, splat(simd, 1.0)),
-            closing_rate: tick_rate * tune(0, 0.5),
+            lookahead: own.radius * lookahead,
+            closing_rate: tick_rate * CLOSED_A_TICK,
             push: Vectors::splat(simd, 0.0),
             push_shares: zero,
             excess: Vectors::splat(simd, 0.0),
@@ -112,11 +109,8 @@ impl<S: Simd> Contacts<S> {
             pile: Bits::<S>::splat(simd, 0),
             oncoming: zero,
             obstruction: zero,
-            neighbours: zero,
-            crowding: Vectors::splat(simd, 0.0),
-            leads: Vectors::splat(simd, 0.0),
-            jams: [Ints::<S>::splat(simd, 0); 2],
-            coincides: Mask::<S>::splat(simd, false),
+            nearest: splat(simd, f32::INFINITY),
+            survey: Survey::new(simd),
         }
     }
 
@@ -132,48 +126,43 @@ impl<S: Simd> Contacts<S> {
         let own = self.own;
         let offset = other.position - own.position;
         let distance = offset.length();
-        let gap = distance - own.radius - other.radius;
-        let near = lanes & gap.simd_lt(self.lookahead) & !(other.tag & self.layers).simd_eq(0);
-        self.coincides |= near & distance.simd_eq(0.0);
+        let gap = distance - (own.radius + other.radius);
+        let near = lanes & gap.simd_lt(self.lookahead) & has::<S>(own.tag & other.tag, tag::LAYERS);
         let towards = offset * only::<S>(near, distance.max(TINY).recip());
-
         let share = other.mass / (own.mass + other.mass);
-        let mut overlap = (-gap - self.slop).max(0.0);
-
-        let approach = self.want.dot(towards);
+        let mut overlap = only::<S>(near, (-gap).max(0.0));
         let mut yields = near & other.rank.simd_lt(self.yields_below);
-        let mut in_pile = near & other.rank.simd_lt(own.rank) & has::<S>(other.tag, tag::SETTLED);
-        let mut heard = near;
+        let mut ahead_in_stream = near & other.rank.simd_lt(own.rank);
+
         let strangers = near & has::<S>(own.tag ^ other.tag, tag::STREAM);
         if strangers.any_true() {
             let opposed = strangers & self.heading.dot(others_heading()).simd_lt(0.0);
-            heard &= !opposed;
             let resting = strangers & has::<S>(other.tag & !own.tag, tag::SETTLED);
             yields &= !(opposed | resting);
-            in_pile &= !strangers;
-            overlap = (overlap - only::<S>(opposed, own.radius.min(other.radius) * tune(30, 0.45)))
-                .max(0.0);
+            ahead_in_stream &= !strangers;
+            let give = only::<S>(opposed, own.radius.min(other.radius) * SHOULDERING);
+            overlap = (overlap - give).max(0.0);
             self.oncoming += only::<S>(opposed, self.heading.dot(towards).max(0.0) * share);
-            let immovable = strangers & share.simd_eq(1.0);
             let reach = own.radius + other.radius + self.lookahead;
+            let immovable = strangers & share.simd_gt(0.999_999);
             self.obstruction = self.obstruction.max(only::<S>(immovable, reach));
         }
-        self.push += towards * (overlap * share);
-        self.push_shares += only::<S>(near & overlap.simd_gt(0.0), share);
-        self.pile |= other.tag & flag::<S>(in_pile, tag::SETTLED | tag::ARRIVED);
 
-        self.neighbours += only::<S>(near, splat(gap.token(), 1.0));
-        self.crowding += towards;
-        self.leads += other.lead.only(near);
-        let [x, y] = jam::unpack::<S>(other.jam & heard.to_vector());
-        self.jams = [self.jams[0] + x, self.jams[1] + y];
+        self.nearest = near.select(self.nearest.min(distance), self.nearest);
+        self.push += towards * (overlap * share);
+        self.push_shares = overlap
+            .simd_gt(0.0)
+            .select(self.push_shares + share, self.push_shares);
+        let in_pile = ahead_in_stream & has::<S>(other.tag, tag::SETTLED);
+        self.pile = in_pile.select(self.pile | other.tag, self.pile);
+        self.survey.add(near, towards, other.lead, other.jam);
 
         // A lighter agent is little hindrance.
         let heft = (share + share + self.deference).min(1.0);
         let heft = only::<S>(yields, heft * heft);
-        let allowed = other.lead.dot(towards).max(0.0) * tune(1, 1.0)
-            + (gap - own.radius * tune(25, 0.0)).max(0.0) * self.closing_rate;
-        let excess = (approach - allowed).max(0.0) * heft;
+        let spare = (gap - own.radius * ELBOW_ROOM).max(0.0);
+        let allowed = other.lead.dot(towards).max(0.0) + spare * self.closing_rate;
+        let excess = (self.want.dot(towards) - allowed).max(0.0) * heft;
         self.excess += towards * excess;
         self.excess_squared += excess * excess;
         self.squeeze = self.squeeze.max(overlap * heft);

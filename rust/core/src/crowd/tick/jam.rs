@@ -4,53 +4,98 @@
 //! grow tails. So each agent keeps a vector that points into the jam beside it, blended with its
 //! neighbours' so that it shows the jam's outline and not its notches, and walks along that outline.
 
+use std::ops::Range;
+
 use fearless_simd::prelude::*;
 
-use super::contacts::Contacts;
-use super::tune;
-use crate::lanes::{Floats, TINY, Vectors, splat, unit_clamp};
+use crate::lanes::{Floats, Ints, TINY, Vectors, ramp, splat};
 
 /// Two 16-bit fixed-point numbers share a word, so that a neighbour's vector is one load.
 const SCALE: f32 = 4096.0;
+const LARGEST: f32 = 7.0;
+/// The share of its vector that an agent takes from its neighbours'.
+const HEARSAY: f32 = 0.9;
+/// A wall fills as much of the view as this many neighbours.
+const WALL_WEIGHT: f32 = 2.0;
+/// The neighbours' pace, from where they begin to be a jam to where they wholly are.
+const STUCK: Range<f32> = 0.7..0.2;
+/// The vector's length, from where the outline begins to matter to where it decides.
+const NEAR_THE_OUTLINE: Range<f32> = 0.1..0.3;
+/// The sine of the outline's slope towards the goal. The low end keeps a round pile still.
+const WORTH_WALKING: Range<f32> = 0.1..0.3;
+const HEADING_INTO_IT: Range<f32> = 0.0..0.25;
 
-#[inline(always)]
-pub fn unpack<S: Simd>(packed: S::i32s) -> [S::i32s; 2] {
-    [packed >> 16, (packed << 16) >> 16]
+/// What an agent learns of the jam from those near it.
+pub struct Survey<S: Simd> {
+    /// The sum of the directions to them.
+    pub crowding: Vectors<S>,
+    /// The sum of their velocities.
+    pub leads: Vectors<S>,
+    count: Ints<S>,
+    jams: [Ints<S>; 2],
 }
 
-#[inline(always)]
-fn to_vectors<S: Simd>([x, y]: [S::i32s; 2]) -> Vectors<S> {
-    Vectors {
-        x: x.to_float::<Floats<S>>() * (1.0 / SCALE),
-        y: y.to_float::<Floats<S>>() * (1.0 / SCALE),
+impl<S: Simd> Survey<S> {
+    #[inline(always)]
+    pub fn new(simd: S) -> Self {
+        Self {
+            crowding: Vectors::splat(simd, 0.0),
+            leads: Vectors::splat(simd, 0.0),
+            count: Ints::<S>::splat(simd, 0),
+            jams: [Ints::<S>::splat(simd, 0); 2],
+        }
     }
-}
 
-/// `pace` is how fast the neighbours get on, along its heading, as a share of the agent's own speed.
-#[inline(always)]
-pub fn next<S: Simd>(contacts: &Contacts<S>, pace: Floats<S>, wall: Vectors<S>) -> S::i32s {
-    let one = splat(pace.token(), 1.0);
-    let stuck = unit_clamp::<S>((-pace + tune(16, 0.7)) * tune(17, 2.0));
-    let seen = (contacts.crowding + wall * (one * tune(28, 2.0))) * stuck;
-    let heard = to_vectors::<S>(contacts.jams) * (one / contacts.neighbours.max(1.0));
-    let blend = tune(19, 0.9);
-    let jam = seen * (one * (1.0 - blend)) + heard * (one * blend);
-    let fixed = |value: Floats<S>| (value.max(-7.0).min(7.0) * SCALE).to_int::<S::i32s>();
-    fixed(jam.x) << 16 | fixed(jam.y) & 0xffff
+    #[inline(always)]
+    pub fn add(&mut self, near: S::mask32s, towards: Vectors<S>, lead: Vectors<S>, jam: Ints<S>) {
+        self.crowding += towards;
+        self.leads = (self.leads + lead).or(near, self.leads);
+        self.count = near.select(self.count + 1, self.count);
+        for (sum, half) in self.jams.iter_mut().zip(unpack::<S>(jam)) {
+            *sum = near.select(*sum + half, *sum);
+        }
+    }
+
+    /// The agent's next vector. `wall` is the direction to one that it ran into, or zero.
+    #[inline(always)]
+    pub fn conclude(&self, heading: Vectors<S>, speed: Floats<S>, wall: Vectors<S>) -> Ints<S> {
+        let simd = speed.token();
+        let each = self.count.max(1).to_float::<Floats<S>>().recip();
+        let pace = self.leads.dot(heading) * each / speed.max(TINY);
+        let around = self.crowding + wall * splat(simd, WALL_WEIGHT);
+        let seen = around * (ramp::<S>(pace, STUCK) * (1.0 - HEARSAY));
+        let jam = seen + to_vectors::<S>(self.jams) * (each * HEARSAY);
+        let [x, y] = [jam.x, jam.y].map(
+            #[inline(always)]
+            |value| (value.max(-LARGEST).min(LARGEST) * SCALE).to_int::<Ints<S>>(),
+        );
+        x << 16 | y & 0xffff
+    }
 }
 
 /// Turns `heading` along the outline of the jam, if it leads into it.
 #[inline(always)]
-pub fn skirt<S: Simd>(heading: Vectors<S>, packed: S::i32s) -> Vectors<S> {
+pub fn skirt<S: Simd>(heading: Vectors<S>, packed: Ints<S>) -> Vectors<S> {
+    let one = splat(packed.token(), 1.0);
     let jam = to_vectors::<S>(unpack::<S>(packed));
-    let strength = jam.length();
-    let inward = jam * strength.max(TINY).recip();
-    let along = inward.right();
-    let slope = heading.dot(along);
-    let keen = unit_clamp::<S>((strength - tune(20, 0.1)) * tune(21, 5.0))
-        * unit_clamp::<S>((slope.abs() - tune(22, 0.1)) * tune(23, 5.0))
-        * unit_clamp::<S>(heading.dot(inward) * 4.0);
-    let round = along * splat(slope.token(), 1.0).copysign(slope)
-        + inward * splat(slope.token(), tune(24, 0.0));
-    (heading + (round - heading) * keen).at_most(splat(slope.token(), 1.0))
+    let length = jam.length();
+    let inward = jam * length.max(TINY).recip();
+    let slope = heading.dot(inward.right());
+    let keenness = ramp::<S>(length, NEAR_THE_OUTLINE)
+        * ramp::<S>(slope.abs(), WORTH_WALKING)
+        * ramp::<S>(heading.dot(inward), HEADING_INTO_IT);
+    heading + (inward.right() * one.copysign(slope) - heading) * keenness
+}
+
+#[inline(always)]
+fn unpack<S: Simd>(packed: Ints<S>) -> [Ints<S>; 2] {
+    [packed >> 16, (packed << 16) >> 16]
+}
+
+#[inline(always)]
+fn to_vectors<S: Simd>([x, y]: [Ints<S>; 2]) -> Vectors<S> {
+    Vectors {
+        x: x.to_float::<Floats<S>>() * (1.0 / SCALE),
+        y: y.to_float::<Floats<S>>() * (1.0 / SCALE),
+    }
 }

@@ -44,20 +44,6 @@ const WORTH_SHARING: usize = 4000;
 /// After this many beats in which nothing changed, nothing will until something is done.
 const STILL_BEATS: u32 = 2;
 
-#[inline(always)]
-fn tune(index: usize, default: f32) -> f32 {
-    static VALUES: std::sync::LazyLock<[f32; 32]> = std::sync::LazyLock::new(|| {
-        std::array::from_fn(|i| {
-            std::env::var(format!("T{i}")).map_or(f32::NAN, |v| v.parse().unwrap())
-        })
-    });
-    if VALUES[index].is_nan() {
-        default
-    } else {
-        VALUES[index]
-    }
-}
-
 #[derive(Clone, Copy)]
 struct Clock {
     tick: u64,

@@ -1,11 +1,45 @@
 //! Turns what an agent wants and what its neighbours do into its move, and its state after that.
 
+use std::ops::Range;
+
 use fearless_simd::prelude::*;
 
 use super::super::tag;
+use super::Clock;
 use super::contacts::{Bodies, Contacts};
-use super::{Clock, jam, tune};
-use crate::lanes::{Bits, Floats, Ints, Mask, TINY, Vectors, flag, has, only, splat, unit_clamp};
+use crate::lanes::{
+    Bits, Floats, Ints, Mask, TINY, Vectors, flag, has, only, ramp, splat, unit_clamp,
+};
+
+/// Overlap with the one ahead, in radii, from where an agent stands still to where it walks freely.
+const EASING: Range<f32> = 0.3..0.05;
+/// How far an agent veers right, as a share of its velocity, from those coming the other way...
+const KEEP_RIGHT: f32 = 0.12;
+const FACING_ONCOMING: Range<f32> = 0.0..0.25;
+/// ...and when blocked, which unsticks a queue that is exactly in line.
+const SIDESTEP: f32 = 0.05;
+
+/// The share of an overlap that a pair clears in one tick.
+const STIFFNESS: f32 = 0.6;
+/// An agent that bears more than this many whole overlaps scales them down, or it would rebound.
+const MOST_SHARES: f32 = 2.75;
+/// Pushes move an agent no faster than it walks, or than this many radii a second.
+const PUSHED_SPEED: f32 = 10.0;
+/// Pushes below this many radii move nobody, so that a pile comes wholly to rest.
+const LEAST_PUSH: f32 = 0.001;
+const LEAST_PUSH_ASLEEP: f32 = 0.008;
+/// The share of its wanted velocity that must be free to wake a sleeper.
+const CLEAR_WAY: f32 = 0.9;
+
+/// The share of its wanted velocity below which an agent against a pile settles...
+const SLOW: f32 = 0.3;
+/// ...and above which it is unsettled again.
+const UNDER_WAY: f32 = 0.7;
+/// While it nears its goal at this share of its speed, a settled agent gets no drowsier.
+const GAINING: f32 = 0.15;
+/// Knockback lasts at least this long, and until the agent is no faster than it can walk.
+const KNOCKED_BEATS: u32 = 20;
+const SURGING_BEATS: u32 = 10;
 
 /// One vector of agents, as the snapshot has them.
 pub struct Agents<S: Simd> {
@@ -24,62 +58,60 @@ pub struct Move<S: Simd> {
     pub step: Vectors<S>,
     /// The direction to the wall that it ran into, or zero.
     pub wall: Vectors<S>,
-    pace: Floats<S>,
 }
 
 impl<S: Simd> Agents<S> {
     #[inline(always)]
     pub fn choose_move(&self, contacts: &Contacts<S>, clock: Clock) -> Move<S> {
         let radius = self.body.radius;
-        let one = splat(radius.token(), 1.0);
+        let simd = radius.token();
+        let one = splat(simd, 1.0);
         let want = self.want;
         let wanted_squared = want.length_squared().max(TINY);
-        let settled = has::<S>(self.body.tag, tag::SETTLED);
 
         // The least change that meets the sum of the neighbours' demands: exact for one neighbour.
-        let given_up = contacts.excess
-            * (contacts.excess_squared / contacts.excess.length_squared().max(TINY));
-        let mut velocity = want - given_up;
-        let squeeze = contacts.squeeze / radius;
-        let unsqueezed = unit_clamp::<S>(one - (squeeze - tune(2, 0.05)) / tune(3, 0.25));
+        let demand = contacts.excess_squared / contacts.excess.length_squared().max(TINY);
         let knocked = has::<S>(self.body.tag, tag::KNOCKED);
-        let pace = contacts.leads.dot(self.heading) / (contacts.neighbours * self.speed).max(TINY);
-        let throttle = knocked.select(one, unsqueezed.max(pace.min(1.0) * tune(27, 1.0)));
-        let freedom = velocity.dot(want) / wanted_squared * throttle;
+        let throttle = knocked.select(one, ramp::<S>(contacts.squeeze / radius, EASING));
+        let allowed = (want - contacts.excess * demand) * throttle;
+        let freedom = allowed.dot(want) / wanted_squared;
 
-        // Keeping right parts two streams, and unsticks a queue that is exactly in line.
-        let oncoming = unit_clamp::<S>(contacts.oncoming * tune(4, 4.0));
-        let blocked = unit_clamp::<S>(one - freedom);
-        let sidestep =
-            oncoming * tune(5, 0.12) + only::<S>(!settled, blocked * blocked * tune(6, 0.05));
-        velocity = (velocity * throttle + want.right() * sidestep).at_most(wanted_squared.sqrt());
-
-        let asleep = is_drowsy::<S>(self.body.tag) & freedom.simd_lt(tune(7, 0.6));
-        velocity = velocity.only(!asleep);
+        let blocked = only::<S>(
+            !has::<S>(self.body.tag, tag::SETTLED),
+            unit_clamp::<S>(one - freedom),
+        );
+        let veer = ramp::<S>(contacts.oncoming, FACING_ONCOMING) * KEEP_RIGHT
+            + blocked * blocked * SIDESTEP;
+        let asleep = is_drowsy::<S>(self.body.tag) & freedom.simd_lt(CLEAR_WAY);
+        let velocity = (allowed + want.right() * veer)
+            .at_most(wanted_squared.sqrt())
+            .only(!asleep);
 
         let stiffness =
-            splat(radius.token(), tune(8, 0.5)) / (contacts.push_shares * tune(9, 0.33)).max(1.0);
-        let mut push = contacts.push * -stiffness;
-        if contacts.coincides.any_true() {
-            push += (scatter::<S>(self.slot + clock.tick as u32) * radius).only(contacts.coincides);
+            splat(simd, -STIFFNESS * MOST_SHARES) / contacts.push_shares.max(MOST_SHARES);
+        let mut push = contacts.push * stiffness;
+        let coincides = contacts.nearest.simd_eq(0.0);
+        if coincides.any_true() {
+            push += (scatter::<S>(self.slot + clock.tick as u32) * radius).only(coincides);
         }
         let most =
-            (self.speed.max(radius * tune(10, 10.0)) * clock.seconds).max(contacts.obstruction);
-        let least = asleep.select(radius * tune(11, 0.005), radius * 0.001);
+            (self.speed.max(radius * PUSHED_SPEED) * clock.seconds).max(contacts.obstruction);
+        let least = asleep.select(radius * LEAST_PUSH_ASLEEP, radius * LEAST_PUSH);
         push = push
             .only(push.length_squared().simd_gt(least * least))
             .at_most(most);
         Move {
             velocity,
-            step: velocity * splat(radius.token(), clock.seconds) + push,
-            wall: Vectors::splat(radius.token(), 0.0),
-            pace,
+            step: velocity * splat(simd, clock.seconds) + push,
+            wall: Vectors::splat(simd, 0.0),
         }
     }
 
     #[inline(always)]
     pub fn next_jam(&self, contacts: &Contacts<S>, made: &Move<S>) -> Ints<S> {
-        let jam = jam::next(contacts, made.pace, made.wall);
+        let jam = contacts
+            .survey
+            .conclude(self.heading, self.speed, made.wall);
         is_drowsy::<S>(self.body.tag).select(self.body.jam, jam)
     }
 
@@ -92,8 +124,8 @@ impl<S: Simd> Agents<S> {
         let made_good = made.step.dot(self.heading) * clock.rate;
         let was_settled = has::<S>(old, tag::SETTLED);
         let slow_share = was_settled.select(
-            splat(radius.token(), tune(12, 0.7)),
-            splat(radius.token(), tune(13, 0.3)),
+            splat(radius.token(), UNDER_WAY),
+            splat(radius.token(), SLOW),
         );
         let slow = made_good.simd_lt(wanted_squared.sqrt() * slow_share);
 
@@ -113,12 +145,16 @@ impl<S: Simd> Agents<S> {
             .length_squared()
             .simd_le((self.speed * self.speed).max(radius * radius) * 1.1);
         let recovered = knocked & timer.simd_ge(KNOCKED_BEATS * tag::BEAT) & slowed;
-        let surged = surging & timer.simd_ge(tune(14, 6.0) as u32 * tag::BEAT);
+        let surged = surging & timer.simd_ge(SURGING_BEATS * tag::BEAT);
         let resting = settled | wanted_squared.simd_eq(0.0);
-        let timed = (knocked | surging | resting) & !(recovered | surged);
-        let gaining = made_good.simd_gt(self.speed * tune(29, 0.15)) & !(knocked | surging);
-        let timer = (timer + flag::<S>(!gaining, clock.beats * tag::BEAT)).min(tag::TIMER)
-            & flag::<S>(timed, tag::TIMER);
+        let gaining = made_good.simd_gt(self.speed * GAINING);
+        let beats = clock.beats * tag::BEAT;
+        let counting = knocked | surging | (resting & !gaining);
+        let risen = (timer + flag::<S>(counting, beats)).min(tag::TIMER);
+        // Only real travel winds it back, or one who rocks on the pile's edge would never sleep.
+        let travelling = made_good.simd_gt(self.speed * UNDER_WAY);
+        let wound_back = timer.saturating_sub(flag::<S>(travelling, beats)).min(tag::TIMER - tag::BEAT);
+        let timer = (knocked | surging | resting).select(risen, wound_back) & flag::<S>(!(recovered | surged), tag::TIMER);
 
         let ended = flag::<S>(recovered, tag::KNOCKED) | flag::<S>(surged, tag::SURGING);
         old & !(ended | (tag::TIMER | tag::SETTLED))
@@ -133,9 +169,6 @@ impl<S: Simd> Agents<S> {
 pub fn is_drowsy<S: Simd>(tags: Bits<S>) -> Mask<S> {
     (tags & (tag::TIMER | tag::KNOCKED | tag::SURGING)).simd_eq(tag::TIMER)
 }
-
-/// Knockback lasts at least this long, and until the agent is no faster than it can walk.
-const KNOCKED_BEATS: u32 = 20;
 
 /// A small offset that differs from seed to seed.
 #[inline(always)]
