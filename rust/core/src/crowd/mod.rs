@@ -226,6 +226,7 @@ impl Crowd {
             self.rows_by_slot[last.slot as usize] = row as u32;
             self.rows.resize(self.rows.len() - 1);
             self.newcomer_revision += 1;
+            self.index.note_refill(row, self.rows.len());
         }
         self.stir();
     }

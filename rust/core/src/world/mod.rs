@@ -140,7 +140,7 @@ impl World {
             let id = self.crowd.report().arrived[index];
             let row = self.crowd.row_of(id);
             if row.is_some_and(|row| self.crowd.kind_at(row).despawn_on_arrival) {
-                self.despawn(&[id]);
+                self.retire(id);
             }
         }
     }

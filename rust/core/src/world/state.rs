@@ -73,8 +73,8 @@ impl World {
             seed: self.seed,
             terrain: self.terrain.save(),
             fields: self.fields.save(),
-            crowd: self.crowd.save(place),
-            combat: self.combat.save(),
+            crowd: self.crowd.save(&place),
+            combat: self.combat.save(&place),
             looks: self.looks.save(),
         };
         state.clear();

@@ -1,6 +1,8 @@
 //! Finds agents by place. The tick sorts the rows by key, and this keeps the keys.
 
+mod directory;
 mod layout;
+mod newcomers;
 mod sort;
 
 use std::ops::Range;
@@ -8,14 +10,19 @@ use std::ops::Range;
 use fearless_simd::{dispatch, prelude::*};
 use glam::IVec2;
 
+use directory::Directory;
 pub(super) use layout::{COLUMNS_A_REACH, Layout};
+use newcomers::Newcomers;
 use sort::{DEAD_KEY, Sorter, Span};
 
-use super::Rows;
 use super::tick::{CHUNK, PAD};
+use super::{Crowd, Rows};
 use crate::bounds::Bounds;
 use crate::lanes::{Ints, Vectors, store};
 use crate::workers::Team;
+
+/// A search reaches this share of its coordinates farther, so that rounding hides nobody from it.
+pub const ROUNDING: f32 = 2e-6;
 
 #[derive(Default)]
 pub struct Index {
@@ -32,6 +39,47 @@ pub struct Index {
     drift: f32,
     /// How much any agent has grown since the sort.
     growth: f32,
+    directory: Directory,
+    newcomers: Newcomers,
+}
+
+impl Crowd {
+    /// Says that about this many searches follow. They find the same rows without it, but slowly.
+    #[inline]
+    pub fn expect_searches(&mut self, searches: usize) {
+        let Index {
+            keys,
+            directory,
+            newcomers,
+            ..
+        } = &mut self.index;
+        let sorted = keys
+            .get(PAD..keys.len().saturating_sub(PAD))
+            .unwrap_or_default();
+        directory.expect(searches, sorted);
+        let radius = |row: usize| {
+            let cohort = self.cohorts.list().get(self.rows.cohort[row] as usize)?;
+            Some(self.kinds[cohort.kind.0 as usize].radius)
+        };
+        newcomers.expect(
+            searches,
+            &self.rows,
+            sorted.len(),
+            self.newcomer_revision,
+            radius,
+        );
+    }
+
+    /// As [`Index::runs_touching`], but with the newcomers, which come last and in no order.
+    #[inline]
+    pub fn runs_touching(&self, area: Bounds, mut visit: impl FnMut(Range<usize>)) {
+        let area = area.grown(area.min.abs().max(area.max.abs()).max_element() * ROUNDING);
+        self.index.runs_touching(area, &mut visit);
+        let rows = self.index.count()..self.rows.len();
+        if !rows.is_empty() {
+            (self.index.newcomers).runs_touching(area, rows, self.newcomer_revision, visit);
+        }
+    }
 }
 
 impl Index {
@@ -60,6 +108,7 @@ impl Index {
 
     /// Offers runs of rows, in rising order and each row at most once, that include every indexed
     /// agent whose disc touches `area`. Runs also hold agents that do not, and dead rows.
+    #[inline]
     pub fn runs_touching(&self, area: Bounds, mut visit: impl FnMut(Range<usize>)) {
         if self.count() == 0 {
             return;
@@ -67,8 +116,19 @@ impl Index {
         let mut cursor = 0;
         for (tier, sizes) in self.layout.tiers.iter().enumerate() {
             let area = area.grown(sizes.max_radius + self.growth + self.drift);
-            self.runs_in_tier(tier, area, &mut cursor, &mut visit);
+            if self.directory.is_built() {
+                let find = |_, key| self.directory.seek(&self.keys[PAD..], key);
+                self.walk_strips(tier, area, &mut cursor, find, &mut visit);
+            } else {
+                self.runs_in_tier(tier, area, &mut cursor, &mut visit);
+            }
         }
+    }
+
+    /// A rough radius of the smaller agents: the scale below which a narrower search saves nothing.
+    pub fn grain(&self) -> f32 {
+        let smallest = self.layout.tiers.first();
+        smallest.map_or(8.0, |tier| tier.max_radius)
     }
 
     /// As [`Self::runs_touching`], for one tier's centres as they were at the sort. `cursor` is a
@@ -79,6 +139,26 @@ impl Index {
         tier: usize,
         area: Bounds,
         cursor: &mut usize,
+        visit: impl FnMut(Range<usize>),
+    ) {
+        let keys = &self.keys[PAD..PAD + self.sorted_count];
+        self.walk_strips(
+            tier,
+            area,
+            cursor,
+            |guess, key| seek(keys, guess, key),
+            visit,
+        );
+    }
+
+    /// `find` takes a guess and a key, and gives the first row whose key is at least that.
+    #[inline(always)]
+    fn walk_strips(
+        &self,
+        tier: usize,
+        area: Bounds,
+        cursor: &mut usize,
+        find: impl Fn(usize, i32) -> usize,
         mut visit: impl FnMut(Range<usize>),
     ) {
         if !area.touches(self.bounds) {
@@ -87,12 +167,12 @@ impl Index {
         let (tier, pitch) = (&self.layout.tiers[tier], self.layout.pitch);
         let keys = &self.keys[PAD..PAD + self.sorted_count];
         let (first, last) = (tier.cell(area.min), tier.cell(area.max));
-        *cursor = seek(keys, *cursor, tier.key(pitch, first));
+        *cursor = find(*cursor, tier.key(pitch, first));
         let (mut strip, mut row) = (first.y, *cursor);
         while strip <= last.y {
             let low = tier.key(pitch, IVec2::new(first.x, strip));
-            let start = seek(keys, row, low);
-            row = seek(keys, start, low + last.x - first.x + 1);
+            let start = find(row, low);
+            row = find(start, low + last.x - first.x + 1);
             if start < row {
                 visit(start..row);
             }
@@ -106,6 +186,12 @@ impl Index {
 
     pub(super) fn allow_for_growth(&mut self, growth: f32) {
         self.growth += growth.max(0.0);
+        self.newcomers.forget();
+    }
+
+    /// A newcomer has gone from `row`, and the last row has taken its place, leaving `count` rows.
+    pub(super) fn note_refill(&mut self, row: usize, count: usize) {
+        self.newcomers.note_refill(row, count);
     }
 
     pub(super) fn allow_for_drift(&mut self, drift: f32) {
@@ -152,6 +238,8 @@ impl Index {
         (self.sorter).sort(team, &mut self.keys[PAD..PAD + live], &mut self.origins);
         (self.sorted_count, self.bounds) = (live, bounds);
         (self.drift, self.growth) = (0.0, 0.0);
+        self.directory.forget();
+        self.newcomers.forget();
     }
 }
 

@@ -1,0 +1,186 @@
+//! Finds an agent's nearest foe, without reading through the friends around it.
+//!
+//! A coarse map of which teams stand where rules out most of an army at a glance. For the rest,
+//! a bit for each row and team lets a search of the crowd's index skip friends 64 at a time.
+
+use std::ops::Range;
+use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
+
+use glam::{UVec2, Vec2};
+
+use super::battle::Fighter;
+use crate::bounds::Bounds;
+use crate::crowd::Crowd;
+use crate::workers::Team;
+
+const ROWS_A_TASK: usize = 2048;
+const AGENTS_A_CELL: usize = 16;
+/// The longest sight spans at most this many cells.
+const CELLS_A_SIGHT: f32 = 6.0;
+
+/// The sizes of those who are in the battle.
+pub struct Extent {
+    pub sides: usize,
+    pub least_radius: f32,
+    pub greatest_radius: f32,
+    /// From the centre of a fighter to the edge of a foe.
+    pub least_sight: f32,
+    pub greatest_sight: f32,
+}
+
+#[derive(Default)]
+pub struct Foes {
+    sides: usize,
+    least_radius: f32,
+    greatest_radius: f32,
+    /// For each 64 rows, a word for each side that says which of them are on it.
+    members: Vec<u64>,
+    /// For each cell, a bit for each side with a centre in it.
+    cells: Vec<AtomicU32>,
+    corner: Vec2,
+    cells_a_unit: f32,
+    size: UVec2,
+}
+
+#[derive(Clone, Copy)]
+pub struct Foe {
+    pub row: usize,
+    /// Between the two discs.
+    pub gap: f32,
+}
+
+impl Foes {
+    /// `fighters` go by cohort. The crowd has agents, and no newcomers.
+    pub fn survey(&mut self, team: Team, crowd: &Crowd, fighters: &[Fighter], extent: &Extent) {
+        let rows = crowd.rows();
+        self.lay_out(crowd.bounds(), rows.len(), extent);
+        let mut members = std::mem::take(&mut self.members);
+        members.resize(rows.len().div_ceil(64) * self.sides, 0);
+        let tasks = members
+            .chunks_mut(ROWS_A_TASK / 64 * self.sides)
+            .enumerate();
+        team.for_each(tasks, |(task, words)| {
+            words.fill(0);
+            let first = task * ROWS_A_TASK;
+            for row in first..rows.len().min(first + ROWS_A_TASK) {
+                let Some(fighter) = fighters.get(rows.cohort[row] as usize) else {
+                    continue;
+                };
+                words[(row - first) / 64 * self.sides + fighter.side] |= 1 << (row % 64);
+                let cell = self.cell_at(rows.position(row));
+                let sides = &self.cells[(cell.y * self.size.x + cell.x) as usize];
+                if sides.load(Relaxed) >> fighter.side & 1 == 0 {
+                    sides.fetch_or(1 << fighter.side, Relaxed);
+                }
+            }
+        });
+        self.members = members;
+    }
+
+    fn lay_out(&mut self, centres: Bounds, agents: usize, extent: &Extent) {
+        (self.sides, self.least_radius) = (extent.sides, extent.least_radius);
+        self.greatest_radius = extent.greatest_radius;
+        let (span, wanted) = (centres.max - centres.min, agents.div_ceil(AGENTS_A_CELL));
+        let cell_size = (span.element_product() / wanted as f32)
+            .sqrt()
+            .max(span.max_element() / wanted as f32)
+            .max(extent.least_sight / 2.0)
+            .max((extent.greatest_sight + extent.greatest_radius) / CELLS_A_SIGHT);
+        (self.corner, self.cells_a_unit) = (centres.min, 1.0 / cell_size);
+        self.size = (span * self.cells_a_unit).as_uvec2() + 1;
+        self.cells.clear();
+        // Room for any shape of crowd, so that its moving allocates nothing.
+        self.cells.reserve(2 * wanted + 4);
+        (self.cells).resize_with(self.size.element_product() as usize, AtomicU32::default);
+    }
+
+    #[inline]
+    fn cell_at(&self, position: Vec2) -> UVec2 {
+        let cell = (position - self.corner) * self.cells_a_unit;
+        cell.as_uvec2().min(self.size - 1)
+    }
+
+    /// The nearest foe in sight, or any that it touches.
+    #[inline]
+    pub fn nearest(
+        &self,
+        crowd: &Crowd,
+        fighters: &[Fighter],
+        own: &Fighter,
+        position: Vec2,
+    ) -> Option<Foe> {
+        let sight = Bounds::around(position, own.radius + own.sight + self.greatest_radius);
+        if self.sides_in(sight) & !(1 << own.side) == 0 {
+            return None;
+        }
+        let mut range = own.radius.min(own.sight);
+        loop {
+            let foe = self.nearest_within(crowd, fighters, own, position, range);
+            if foe.is_some() || range >= own.sight {
+                return foe;
+            }
+            range = own.sight.min(2.0 * (range + own.radius));
+        }
+    }
+
+    #[inline]
+    fn sides_in(&self, area: Bounds) -> u32 {
+        let (first, last) = (self.cell_at(area.min), self.cell_at(area.max));
+        let line = |y| {
+            &self.cells[(y * self.size.x + first.x) as usize..=(y * self.size.x + last.x) as usize]
+        };
+        let cells = (first.y..last.y + 1).flat_map(line);
+        cells.fold(0, |sides, cell| sides | cell.load(Relaxed))
+    }
+
+    fn nearest_within(
+        &self,
+        crowd: &Crowd,
+        fighters: &[Fighter],
+        own: &Fighter,
+        position: Vec2,
+        range: f32,
+    ) -> Option<Foe> {
+        let rows = crowd.rows();
+        // Several times as many as fit. Only a heap on one point has more, and costs no more.
+        let across = 2.0 * (own.radius + range + self.greatest_radius) / self.least_radius + 8.0;
+        let mut budget = (across * across) as usize;
+        let mut best = Foe {
+            row: usize::MAX,
+            gap: range.next_up(),
+        };
+        crowd.runs_touching(Bounds::around(position, own.radius + range), |run| {
+            for row in self.others_in(run, own.side) {
+                if budget == 0 || best.gap <= 0.0 {
+                    return;
+                }
+                budget -= 1;
+                let Some(other) = fighters.get(rows.cohort[row] as usize) else {
+                    continue;
+                };
+                let gap = rows.position(row).distance(position) - own.radius - other.radius;
+                if gap < best.gap {
+                    best = Foe { row, gap };
+                }
+            }
+        });
+        (best.row != usize::MAX).then_some(best)
+    }
+
+    /// The rows of `run`, which is not empty, that are dead or not on `side`.
+    #[inline]
+    fn others_in(&self, run: Range<usize>, side: usize) -> impl Iterator<Item = usize> {
+        let others = move |word: usize| !self.members[word * self.sides + side];
+        let mut word = run.start / 64;
+        let mut bits = others(word) & (u64::MAX << (run.start % 64));
+        std::iter::from_fn(move || {
+            while bits == 0 {
+                word += 1;
+                bits = (word * 64 < run.end).then(|| others(word))?;
+            }
+            let row = word * 64 + bits.trailing_zeros() as usize;
+            bits &= bits - 1;
+            (row < run.end).then_some(row)
+        })
+    }
+}

@@ -1,0 +1,172 @@
+//! Finds the agents that a disc meets as it moves along a segment, in the order that it meets them.
+
+use glam::Vec2;
+
+use super::query::{Filter, Hit, candidates};
+use crate::bounds::Bounds;
+use crate::check::{self, Checked};
+use crate::crowd::index::ROUNDING;
+use crate::crowd::{AgentId, Crowd};
+use crate::world::World;
+
+/// The longest result of a batch.
+pub const MAX_HITS: usize = 1 << 24;
+
+const SEGMENTS_A_TASK: usize = 128;
+/// Waking other threads costs more than they save on fewer segments.
+const WORTH_SHARING: usize = 1000;
+/// A long segment is searched in stretches of this many radii, as its box would hold far more than
+/// it touches.
+const STRETCH: f32 = 12.0;
+
+struct Sweep {
+    from: Vec2,
+    direction: Vec2,
+    length: f32,
+    radius: f32,
+}
+
+impl Sweep {
+    #[inline]
+    fn new(from: Vec2, to: Vec2, radius: f32) -> Self {
+        let (direction, length) = (to - from).normalize_and_length();
+        Self {
+            from,
+            direction,
+            length,
+            radius,
+        }
+    }
+
+    /// Replaces `hits` with the first `wanted` that it meets.
+    #[inline]
+    fn find(&self, crowd: &Crowd, filter: Filter, wanted: usize, hits: &mut Vec<Hit>) {
+        hits.clear();
+        let stretch = STRETCH * (crowd.index().grain() + self.radius);
+        if self.length <= stretch {
+            self.search(
+                crowd,
+                filter,
+                [0.0, self.length],
+                [0.0, f32::INFINITY],
+                hits,
+            );
+        } else if crowd.count() > 0 {
+            let [start, end] = self.part_beside(crowd.bounds());
+            let stretches = (((end - start) / stretch) as usize).min(crowd.count().isqrt()) + 1;
+            let cut = |index: usize| start + (end - start) * (index as f32 / stretches as f32);
+            for index in 0..stretches {
+                let least = if index == 0 { 0.0 } else { cut(index) };
+                let beyond = if index + 1 == stretches {
+                    f32::INFINITY
+                } else {
+                    cut(index + 1)
+                };
+                self.search(
+                    crowd,
+                    filter,
+                    [cut(index), cut(index + 1)],
+                    [least, beyond],
+                    hits,
+                );
+                if hits.len() >= wanted {
+                    break;
+                }
+            }
+        }
+        hits.sort_unstable();
+        hits.truncate(wanted);
+    }
+
+    /// From how far along to how far the segment comes closest to any of `centres`.
+    fn part_beside(&self, centres: Bounds) -> [f32; 2] {
+        let [a, b] = [centres.min, centres.max].map(|corner| (corner - self.from) * self.direction);
+        [a.min(b), a.max(b)].map(|along| along.element_sum().clamp(0.0, self.length))
+    }
+
+    /// Searches the `part` of the segment, for agents that it first meets within `claim`.
+    #[inline(always)]
+    fn search(
+        &self,
+        crowd: &Crowd,
+        filter: Filter,
+        part: [f32; 2],
+        claim: [f32; 2],
+        hits: &mut Vec<Hit>,
+    ) {
+        let [a, b] = part.map(|along| self.from + self.direction * along);
+        let area = Bounds {
+            min: a.min(b),
+            max: a.max(b),
+        }
+        .grown(self.radius + self.length * ROUNDING);
+        candidates(crowd, area, filter, |row, centre, radius| {
+            let offset = centre - self.from;
+            let (along, across) = (self.direction.dot(offset), self.direction.perp_dot(offset));
+            let past_end = along - along.clamp(0.0, self.length);
+            let half_chord_squared =
+                (self.radius + radius) * (self.radius + radius) - across * across;
+            if past_end * past_end <= half_chord_squared {
+                let entry = (along - half_chord_squared.sqrt()).max(0.0);
+                if entry >= claim[0] && entry < claim[1] {
+                    hits.push(Hit::new(entry, row));
+                }
+            }
+        });
+    }
+}
+
+impl World {
+    /// The agents that a disc of `radius` touches on its way, first hit first.
+    pub fn query_segment(
+        &mut self,
+        from: Vec2,
+        to: Vec2,
+        radius: f32,
+        filter: Filter,
+    ) -> Checked<&[AgentId]> {
+        let sweep = Sweep::new(
+            check::point("from", from)?,
+            check::point("to", to)?,
+            check::length("radius", radius)?,
+        );
+        self.crowd.expect_searches(1);
+        let results = &mut self.combat.results;
+        sweep.find(&self.crowd, filter, usize::MAX, &mut results.hits);
+        Ok(results.ids_of_hits(&self.crowd))
+    }
+
+    /// The first `max_hits` agents on each segment, filled up with [`AgentId::NONE`].
+    pub fn query_segments(
+        &mut self,
+        from: &[Vec2],
+        to: &[Vec2],
+        radius: f32,
+        max_hits: usize,
+        filter: Filter,
+    ) -> Checked<&[AgentId]> {
+        check::count("to", to.len(), from.len())?;
+        check::points("from", from)?;
+        check::points("to", to)?;
+        check::length("radius", radius)?;
+        check::within("max_hits", max_hits, 1..=MAX_HITS / from.len().max(1))?;
+        self.crowd.expect_searches(from.len());
+        let (crowd, ids) = (&self.crowd, &mut self.combat.results.ids);
+        ids.clear();
+        ids.resize(from.len() * max_hits, AgentId::NONE);
+        let segments = from.chunks(SEGMENTS_A_TASK).zip(to.chunks(SEGMENTS_A_TASK));
+        let tasks = segments.zip(ids.chunks_mut(SEGMENTS_A_TASK * max_hits));
+        self.workers.run(from.len() >= WORTH_SHARING, |team| {
+            team.for_each(tasks, |((from, to), ids)| {
+                let mut hits = Vec::new();
+                for ((&from, &to), ids) in from.iter().zip(to).zip(ids.chunks_mut(max_hits)) {
+                    Sweep::new(from, to, radius).find(crowd, filter, max_hits, &mut hits);
+                    for (id, hit) in ids.iter_mut().zip(&hits) {
+                        *id = crowd.id_at(hit.row());
+                    }
+                }
+            });
+        });
+        Ok(ids)
+    }
+}

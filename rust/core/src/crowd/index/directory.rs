@@ -1,0 +1,75 @@
+//! A table of where each stretch of keys begins, which spares a search its binary steps.
+//!
+//! It is built only once the searches since the sort would have paid for it.
+
+/// A search without the table wastes as much time as entering this many rows takes.
+const ROWS_A_SEARCH: usize = 200;
+/// A stretch with no more rows than this is counted through, with no branch.
+const WINDOW: usize = 8;
+
+#[derive(Default)]
+pub struct Directory {
+    /// The first row of each stretch, and then the number of rows. Empty until built.
+    starts: Vec<u32>,
+    first_key: i32,
+    /// A stretch is two to this power keys long.
+    shift: u32,
+    searches: usize,
+}
+
+impl Directory {
+    pub fn forget(&mut self) {
+        self.starts.clear();
+        self.searches = 0;
+    }
+
+    #[inline]
+    pub fn is_built(&self) -> bool {
+        !self.starts.is_empty()
+    }
+
+    #[inline]
+    pub fn expect(&mut self, searches: usize, keys: &[i32]) {
+        if self.is_built() || keys.is_empty() {
+            return;
+        }
+        self.searches += searches;
+        if self.searches * ROWS_A_SEARCH > keys.len() {
+            self.build(keys);
+        }
+    }
+
+    fn build(&mut self, keys: &[i32]) {
+        let first_key = keys[0];
+        let span = (keys[keys.len() - 1] - first_key) as usize;
+        let shift = (span / keys.len() + 1).next_power_of_two().ilog2();
+        (self.first_key, self.shift) = (first_key, shift);
+        // Room for the most stretches that these rows can need, so that no later build allocates.
+        self.starts.reserve(keys.len() + 2);
+        self.starts.resize((span >> shift) + 2, keys.len() as u32);
+        for (row, &key) in keys.iter().enumerate().rev() {
+            self.starts[(key - first_key) as usize >> shift] = row as u32;
+        }
+        let mut next = u32::MAX;
+        for start in self.starts.iter_mut().rev() {
+            next = next.min(*start);
+            *start = next;
+        }
+    }
+
+    /// The first row whose key is at least `key`. `keys` end in at least [`WINDOW`] greater than any.
+    #[inline(always)]
+    pub fn seek(&self, keys: &[i32], key: i32) -> usize {
+        let stretch = (key - self.first_key).max(0) as usize >> self.shift;
+        let stretch = stretch.min(self.starts.len() - 2);
+        let (start, end) = (
+            self.starts[stretch] as usize,
+            self.starts[stretch + 1] as usize,
+        );
+        if end - start > WINDOW {
+            return start + keys[start..end].partition_point(|&other| other < key);
+        }
+        let window = keys[start..start + WINDOW].iter();
+        start + window.map(|&other| u32::from(other < key)).sum::<u32>() as usize
+    }
+}
