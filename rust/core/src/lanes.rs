@@ -87,6 +87,14 @@ impl<S: Simd> Vectors<S> {
     }
 
     #[inline(always)]
+    pub fn all(simd: S, vector: glam::Vec2) -> Self {
+        Self {
+            x: splat(simd, vector.x),
+            y: splat(simd, vector.y),
+        }
+    }
+
+    #[inline(always)]
     pub fn load(simd: S, x: &[f32], y: &[f32], at: usize) -> Self {
         Self {
             x: load(simd, x, at),

@@ -282,7 +282,7 @@ fn find_keys<S: Simd>(
 
 /// The first row whose key is at least `key`. The closer `guess` is, the sooner it is found.
 #[inline]
-fn seek(keys: &[i32], guess: usize, key: i32) -> usize {
+pub(super) fn seek(keys: &[i32], guess: usize, key: i32) -> usize {
     let (mut low, mut high, mut stride) = (guess, guess, 8);
     while low > 0 && keys[low - 1] >= key {
         (high, low) = (low, low.saturating_sub(stride));

@@ -11,6 +11,7 @@ use super::profile::{Profile, Profiles};
 use super::resolve::{Agents, Move};
 use super::snapshot::{PAD, Snapshot};
 use super::sweep::Sweep;
+use super::windows::Windows;
 use super::{CHUNK, Clock, walls};
 use crate::bounds::Bounds;
 use crate::check::WORLD_LIMIT;
@@ -98,11 +99,14 @@ impl Advance<'_> {
         outcome.arrived.clear();
         outcome.held.clear();
 
-        let mut sweep = Sweep::new(
+        let rows = PAD + first..PAD + self.index.count().min(first + count);
+        let windows = Windows::find(
+            simd,
             self.index.padded_keys(),
             self.index.layout.pitch,
-            PAD + first,
+            rows,
         );
+        let mut sweep = Sweep::new(simd, &windows, self.lookahead);
         let lane_numbers = Ints::<S>::from_fn(simd, |lane| lane as i32);
         let (mut least, mut greatest) = (
             Vectors::splat(simd, f32::MAX),
@@ -116,19 +120,14 @@ impl Advance<'_> {
             let agents = Agents {
                 body: Bodies::load(simd, &view, at),
                 want: Vectors::load(simd, view.want_x, view.want_y, at),
-                heading: Vectors::load(simd, view.heading_x, view.heading_y, at),
+
                 room: load(simd, view.room, at),
                 speed: load(simd, view.speed, at),
                 slot: load(simd, view.slot, at),
             };
-            let mut contacts = Contacts::new(
-                agents.body,
-                agents.want,
-                agents.heading,
-                self.lookahead,
-                self.clock.rate,
-            );
-            sweep.meet(simd, &view, at, live, &mut contacts);
+            let mut contacts =
+                Contacts::new(agents.body, agents.want, self.lookahead, self.clock.rate);
+            sweep.meet(simd, &view, at, &mut contacts);
             self.links.meet(simd, &view, row, &mut contacts);
 
             let mut made = agents.choose_move(&contacts, self.clock);
@@ -225,7 +224,7 @@ impl Advance<'_> {
                 if let Some(cell) = slide.hit.filter(|&cell| ground.is_breakable(cell))
                     && heads_into(
                         grid.centre(cell) - slide.position,
-                        agents.heading.lane(lane),
+                        agents.body.heading.lane(lane),
                     )
                 {
                     held.push(((row + lane) as u32, cell));

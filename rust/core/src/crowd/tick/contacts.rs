@@ -24,6 +24,7 @@ const SHOULDERING: f32 = 0.45;
 pub struct Bodies<S: Simd> {
     pub position: Vectors<S>,
     pub lead: Vectors<S>,
+    pub heading: Vectors<S>,
     pub radius: Floats<S>,
     pub mass: Floats<S>,
     pub rank: Floats<S>,
@@ -37,6 +38,7 @@ impl<S: Simd> Bodies<S> {
         Self {
             position: Vectors::load(simd, view.x, view.y, at),
             lead: Vectors::load(simd, view.lead_x, view.lead_y, at),
+            heading: Vectors::load(simd, view.heading_x, view.heading_y, at),
             radius: load(simd, view.radius, at),
             mass: load(simd, view.mass, at),
             rank: load(simd, view.rank, at),
@@ -46,16 +48,62 @@ impl<S: Simd> Bodies<S> {
     }
 }
 
+/// An agent's disc, and the margin in which it takes notice of others.
+#[derive(Clone, Copy)]
+pub struct Reach<S: Simd> {
+    centre: Vectors<S>,
+    radius: Floats<S>,
+}
+
+impl<S: Simd> Reach<S> {
+    /// `lookahead` is in radii.
+    #[inline(always)]
+    pub fn new(centre: Vectors<S>, radius: Floats<S>, lookahead: f32) -> Self {
+        Self {
+            centre,
+            radius: radius * (1.0 + lookahead),
+        }
+    }
+
+    #[inline(always)]
+    pub fn touches(self, centre: Vectors<S>, radius: Floats<S>) -> Mask<S> {
+        let both = self.radius + radius;
+        (centre - self.centre).length_squared().simd_lt(both * both)
+    }
+}
+
+/// Where another agent is, for a vector of agents.
+#[derive(Clone, Copy)]
+pub struct Encounter<S: Simd> {
+    /// The lanes that have met anybody.
+    pub near: Mask<S>,
+    /// Of unit length, or zero where not `near`.
+    towards: Vectors<S>,
+    gap: Floats<S>,
+    /// The other's share of their joint mass.
+    share: Floats<S>,
+}
+
+impl<S: Simd> Encounter<S> {
+    #[inline(always)]
+    pub fn none(simd: S) -> Self {
+        Self {
+            near: Mask::<S>::splat(simd, false),
+            towards: Vectors::splat(simd, 0.0),
+            gap: splat(simd, 0.0),
+            share: splat(simd, 0.0),
+        }
+    }
+}
+
 pub struct Contacts<S: Simd> {
     own: Bodies<S>,
     want: Vectors<S>,
-    heading: Vectors<S>,
     /// Whom it yields to: those below this rank. A settled agent yields to all...
     yields_below: Floats<S>,
     /// ...however light they are, as this is then 1.
     deference: Floats<S>,
-    /// Gaps wider than this are free space.
-    lookahead: Floats<S>,
+    pub reach: Reach<S>,
     /// How fast it may close a gap, in gaps a second.
     closing_rate: f32,
 
@@ -83,23 +131,16 @@ pub struct Contacts<S: Simd> {
 impl<S: Simd> Contacts<S> {
     /// `lookahead` is in radii.
     #[inline(always)]
-    pub fn new(
-        own: Bodies<S>,
-        want: Vectors<S>,
-        heading: Vectors<S>,
-        lookahead: f32,
-        tick_rate: f32,
-    ) -> Self {
+    pub fn new(own: Bodies<S>, want: Vectors<S>, lookahead: f32, tick_rate: f32) -> Self {
         let simd = own.radius.token();
         let zero = splat(simd, 0.0);
         let settled = has::<S>(own.tag, tag::SETTLED);
         Self {
             own,
             want,
-            heading,
             yields_below: settled.select(splat(simd, f32::INFINITY), own.rank),
             deference: only::<S>(settled, splat(simd, 1.0)),
-            lookahead: own.radius * lookahead,
+            reach: Reach::new(own.position, own.radius, lookahead),
             closing_rate: tick_rate * CLOSED_A_TICK,
             push: Vectors::splat(simd, 0.0),
             push_shares: zero,
@@ -114,41 +155,54 @@ impl<S: Simd> Contacts<S> {
         }
     }
 
-    /// Each lane in `lanes` meets the agent in the same lane of `other`. Other lanes add exactly
-    /// zero, which is why the sums do not depend on the width of the vector.
+    /// Each lane of `within_reach` meets the agent in the same lane of `other`.
     #[inline(always)]
-    pub fn meet(
-        &mut self,
-        lanes: Mask<S>,
-        other: Bodies<S>,
-        others_heading: impl FnOnce() -> Vectors<S>,
-    ) {
+    pub fn measure(&mut self, within_reach: Mask<S>, other: Bodies<S>) -> Encounter<S> {
         let own = self.own;
+        let near = within_reach & has::<S>(own.tag & other.tag, tag::LAYERS);
         let offset = other.position - own.position;
         let distance = offset.length();
-        let gap = distance - (own.radius + other.radius);
-        let near = lanes & gap.simd_lt(self.lookahead) & has::<S>(own.tag & other.tag, tag::LAYERS);
-        let towards = offset * only::<S>(near, distance.max(TINY).recip());
-        let share = other.mass / (own.mass + other.mass);
+        self.nearest = near.select(self.nearest.min(distance), self.nearest);
+        // One division serves for two.
+        let (divisor, joint_mass) = (distance.max(TINY), own.mass + other.mass);
+        let inverse = only::<S>(near, (divisor * joint_mass).recip());
+        Encounter {
+            near,
+            towards: offset * (inverse * joint_mass),
+            gap: distance - (own.radius + other.radius),
+            share: other.mass * divisor * inverse,
+        }
+    }
+
+    /// Lanes that are not near add exactly zero, which is why the sums do not depend on the width
+    /// of the vector.
+    #[inline(always)]
+    pub fn react(&mut self, encounter: Encounter<S>, other: Bodies<S>) {
+        let Encounter {
+            near,
+            towards,
+            gap,
+            share,
+        } = encounter;
+        let own = self.own;
         let mut overlap = only::<S>(near, (-gap).max(0.0));
         let mut yields = near & other.rank.simd_lt(self.yields_below);
         let mut ahead_in_stream = near & other.rank.simd_lt(own.rank);
 
         let strangers = near & has::<S>(own.tag ^ other.tag, tag::STREAM);
         if strangers.any_true() {
-            let opposed = strangers & self.heading.dot(others_heading()).simd_lt(0.0);
+            let opposed = strangers & own.heading.dot(other.heading).simd_lt(0.0);
             let resting = strangers & has::<S>(other.tag & !own.tag, tag::SETTLED);
             yields &= !(opposed | resting);
             ahead_in_stream &= !strangers;
             let give = only::<S>(opposed, own.radius.min(other.radius) * SHOULDERING);
             overlap = (overlap - give).max(0.0);
-            self.oncoming += only::<S>(opposed, self.heading.dot(towards).max(0.0) * share);
-            let reach = own.radius + other.radius + self.lookahead;
-            let immovable = strangers & share.simd_gt(0.999_999);
+            self.oncoming += only::<S>(opposed, own.heading.dot(towards).max(0.0) * share);
+            let reach = self.reach.radius + other.radius;
+            let immovable = strangers & share.simd_gt(0.9999);
             self.obstruction = self.obstruction.max(only::<S>(immovable, reach));
         }
 
-        self.nearest = near.select(self.nearest.min(distance), self.nearest);
         self.push += towards * (overlap * share);
         self.push_shares = overlap
             .simd_gt(0.0)

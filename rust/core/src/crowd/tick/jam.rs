@@ -65,11 +65,11 @@ impl<S: Simd> Survey<S> {
         let around = self.crowding + wall * splat(simd, WALL_WEIGHT);
         let seen = around * (ramp::<S>(pace, STUCK) * (1.0 - HEARSAY));
         let jam = seen + to_vectors::<S>(self.jams) * (each * HEARSAY);
-        let [x, y] = [jam.x, jam.y].map(
-            #[inline(always)]
-            |value| (value.max(-LARGEST).min(LARGEST) * SCALE).to_int::<Ints<S>>(),
-        );
-        x << 16 | y & 0xffff
+        let jam = jam
+            .max(Vectors::splat(simd, -LARGEST))
+            .min(Vectors::splat(simd, LARGEST))
+            * splat(simd, SCALE);
+        jam.x.to_int::<Ints<S>>() << 16 | jam.y.to_int::<Ints<S>>() & 0xffff
     }
 }
 

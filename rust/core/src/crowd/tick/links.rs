@@ -9,7 +9,7 @@ use glam::Vec2;
 
 use super::super::index::Index;
 use super::super::tag;
-use super::contacts::{Bodies, Contacts};
+use super::contacts::{Bodies, Contacts, Reach};
 use super::snapshot::{PAD, View};
 use crate::bounds::Bounds;
 use crate::lanes::{Bits, Floats, Ints, MAX_LANES, Vectors, has, load, set_lanes, splat};
@@ -113,13 +113,13 @@ impl Links {
             let mut other = Bodies {
                 position: Vectors::splat(simd, 0.0),
                 lead: Vectors::splat(simd, 0.0),
+                heading: Vectors::splat(simd, 0.0),
                 radius: splat(simd, 0.0),
                 mass: splat(simd, 0.0),
                 rank: splat(simd, 0.0),
                 tag: Bits::<S>::splat(simd, 0),
                 jam: Ints::<S>::splat(simd, 0),
             };
-            let mut heading = Vectors::splat(simd, 0.0);
             for lane in set_lanes::<S>(lanes) {
                 let link = self.links[current[lane] as usize];
                 let at = link.other as usize;
@@ -130,14 +130,18 @@ impl Links {
                 other
                     .lead
                     .set_lane(lane, Vec2::new(view.lead_x[at], view.lead_y[at]));
-                heading.set_lane(lane, Vec2::new(view.heading_x[at], view.heading_y[at]));
+                other
+                    .heading
+                    .set_lane(lane, Vec2::new(view.heading_x[at], view.heading_y[at]));
                 other.radius[lane] = view.radius[at];
                 other.mass[lane] = view.mass[at];
                 other.rank[lane] = view.rank[at];
                 other.tag[lane] = view.tag[at];
                 other.jam[lane] = view.jam[at];
             }
-            contacts.meet(lanes, other, || heading);
+            let near = lanes & contacts.reach.touches(other.position, other.radius);
+            let encounter = contacts.measure(near, other);
+            contacts.react(encounter, other);
         }
     }
 }
@@ -178,15 +182,11 @@ impl Search<'_> {
                     |run| {
                         let end = PAD + run.end.min(run.start + 4 * most);
                         for at in (PAD + run.start..end).step_by(Floats::<S>::LEN) {
-                            let position = Vectors::load(simd, view.x, view.y, at);
-                            let offset = Vectors::<S> {
-                                x: position.x - centre.x,
-                                y: position.y - centre.y,
-                            };
-                            let reach = load::<S, Floats<S>>(simd, view.radius, at)
-                                * (1.0 + self.lookahead)
-                                + radius;
-                            let near = offset.length_squared().simd_lt(reach * reach)
+                            let others = Vectors::load(simd, view.x, view.y, at);
+                            let reach =
+                                Reach::new(others, load(simd, view.radius, at), self.lookahead);
+                            let near = reach
+                                .touches(Vectors::all(simd, centre), splat(simd, radius))
                                 & has::<S>(load(simd, view.tag, at), layers)
                                 & lanes.simd_lt((end - at) as i32);
                             for lane in set_lanes::<S>(near) {

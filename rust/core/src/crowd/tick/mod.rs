@@ -16,6 +16,7 @@ mod snapshot;
 mod steer;
 mod sweep;
 mod walls;
+mod windows;
 
 use fearless_simd::dispatch;
 use glam::{IVec2, Vec2};

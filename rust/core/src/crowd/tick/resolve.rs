@@ -45,7 +45,7 @@ const SURGING_BEATS: u32 = 10;
 pub struct Agents<S: Simd> {
     pub body: Bodies<S>,
     pub want: Vectors<S>,
-    pub heading: Vectors<S>,
+
     pub room: Floats<S>,
     pub speed: Floats<S>,
     pub slot: Bits<S>,
@@ -111,7 +111,7 @@ impl<S: Simd> Agents<S> {
     pub fn next_jam(&self, contacts: &Contacts<S>, made: &Move<S>) -> Ints<S> {
         let jam = contacts
             .survey
-            .conclude(self.heading, self.speed, made.wall);
+            .conclude(self.body.heading, self.speed, made.wall);
         is_drowsy::<S>(self.body.tag).select(self.body.jam, jam)
     }
 
@@ -121,7 +121,7 @@ impl<S: Simd> Agents<S> {
         let old = self.body.tag;
         let radius = self.body.radius;
         let wanted_squared = self.want.length_squared();
-        let made_good = made.step.dot(self.heading) * clock.rate;
+        let made_good = made.step.dot(self.body.heading) * clock.rate;
         let was_settled = has::<S>(old, tag::SETTLED);
         let slow_share = was_settled.select(
             splat(radius.token(), UNDER_WAY),
@@ -153,8 +153,11 @@ impl<S: Simd> Agents<S> {
         let risen = (timer + flag::<S>(counting, beats)).min(tag::TIMER);
         // Only real travel winds it back, or one who rocks on the pile's edge would never sleep.
         let travelling = made_good.simd_gt(self.speed * UNDER_WAY);
-        let wound_back = timer.saturating_sub(flag::<S>(travelling, beats)).min(tag::TIMER - tag::BEAT);
-        let timer = (knocked | surging | resting).select(risen, wound_back) & flag::<S>(!(recovered | surged), tag::TIMER);
+        let wound_back = timer
+            .saturating_sub(flag::<S>(travelling, beats))
+            .min(tag::TIMER - tag::BEAT);
+        let timer = (knocked | surging | resting).select(risen, wound_back)
+            & flag::<S>(!(recovered | surged), tag::TIMER);
 
         let ended = flag::<S>(recovered, tag::KNOCKED) | flag::<S>(surged, tag::SURGING);
         old & !(ended | (tag::TIMER | tag::SETTLED))

@@ -5,7 +5,7 @@ use super::CHUNK;
 use crate::lanes::MAX_LANES;
 
 /// Rows before and after the agents, so that a vector load may hang over either end.
-pub const PAD: usize = 2 * MAX_LANES;
+pub const PAD: usize = 4 * MAX_LANES;
 
 /// Declares the columns once, for reading and for writing.
 macro_rules! columns {
@@ -25,8 +25,10 @@ macro_rules! columns {
 
         impl<'a> View<'a> {
             #[inline(always)]
-            fn new([$($name),*]: [&'a [f32]; COLUMNS]) -> Self {
-                Self { $($name: bytemuck::cast_slice($name),)* }
+            fn new(mut table: &'a [f32], stride: usize) -> Self {
+                // Equal lengths let the compiler check the bounds of all columns at once.
+                $(let $name = table.split_off(..stride).expect("the table holds every column");)*
+                Self { $($name: bytemuck::cast_slice(&$name[..stride]),)* }
             }
         }
 
@@ -92,9 +94,7 @@ impl Snapshot {
 
     #[inline(always)]
     pub fn view(&self) -> View<'_> {
-        View::new(std::array::from_fn(|column| {
-            &self.table[column * self.stride..][..self.stride]
-        }))
+        View::new(&self.table, self.stride)
     }
 
     pub fn extras(&mut self) -> Part<'_> {

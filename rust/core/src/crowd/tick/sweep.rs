@@ -1,89 +1,98 @@
-//! Meets a vector of agents with their neighbours in the same tier.
+//! Meets vectors of agents with their neighbours in the same tier.
 //!
-//! Both the agents and the strip beside them are in order of x, so sliding one window of rows along
-//! that strip brings every lane past its own neighbours, with plain loads and no sum across lanes.
+//! Sifting, measuring and reacting are separate loops whose lengths are known well ahead, because a
+//! CPU overlaps many short chains of arithmetic but few long ones.
 
 use fearless_simd::prelude::*;
 
-use super::super::index::COLUMNS_A_REACH;
-use super::contacts::{Bodies, Contacts};
+use super::CHUNK;
+use super::contacts::{Bodies, Contacts, Encounter, Reach};
 use super::snapshot::View;
-use crate::lanes::{Ints, Mask, Vectors, load};
+use super::windows::{MOST_A_STRIP, STRIPS, Windows};
+use crate::lanes::{Floats, MAX_LANES, Mask, Vectors, load};
 
-/// An agent looks at no more than this many of one strip. A sound crowd never has so many there,
-/// but thousands spawned on one point would otherwise take quadratic time.
-const MOST_A_STRIP: i32 = 32;
+/// The most windows in which one vector can have neighbours.
+const MOST_A_VECTOR: usize = MAX_LANES * STRIPS * (MOST_A_STRIP + 1);
+const QUEUE: usize = 2048;
+const BATCH: usize = 32;
 
-pub struct Sweep<'a> {
-    /// Indexed as the view is.
-    keys: &'a [i32],
-    pitch: i32,
-    /// How far the search has come in the strips above, here and below.
-    cursors: [usize; 3],
+pub struct Sweep<'a, S: Simd> {
+    windows: &'a Windows<'a>,
+    /// In radii.
+    lookahead: f32,
+    /// The windows in which somebody has a neighbour, and the lanes that have.
+    starts: [u32; QUEUE],
+    lanes: [u16; QUEUE],
+    /// Where each sifted vector's share of the queue ends.
+    ends: [u16; CHUNK / 4 + 1],
+    /// The vectors that are sifted, and those of them that have been met.
+    sifted: usize,
+    met: usize,
+    encounters: [Encounter<S>; BATCH],
 }
 
-impl<'a> Sweep<'a> {
-    /// For the agents from `first` on.
+impl<'a, S: Simd> Sweep<'a, S> {
     #[inline(always)]
-    pub fn new(keys: &'a [i32], pitch: i32, first: usize) -> Self {
-        let cursors = [-pitch, 0, pitch].map(|offset| {
-            keys.partition_point(|&key| key < keys[first] + offset - COLUMNS_A_REACH)
-        });
+    pub fn new(simd: S, windows: &'a Windows<'a>, lookahead: f32) -> Self {
         Self {
-            keys,
-            pitch,
-            cursors,
+            windows,
+            lookahead,
+            starts: [0; QUEUE],
+            lanes: [0; QUEUE],
+            ends: [0; CHUNK / 4 + 1],
+            sifted: 0,
+            met: 0,
+            encounters: [Encounter::none(simd); BATCH],
         }
     }
 
-    /// `at` only rises from call to call.
+    /// Called for each vector of the chunk in turn, with the row `at` which it begins.
     #[inline(always)]
-    pub fn meet<S: Simd>(
-        &mut self,
-        simd: S,
-        view: &View,
-        at: usize,
-        live: Mask<S>,
-        contacts: &mut Contacts<S>,
-    ) {
-        let keys = self.keys;
-        let window = |start: usize| load::<S, Ints<S>>(simd, keys, start);
-        let own = window(at);
-        for (cursor, offset) in self.cursors.iter_mut().zip([-self.pitch, 0, self.pitch]) {
-            let never = Ints::<S>::splat(simd, i32::MAX);
-            let before = live.select(own + (offset - COLUMNS_A_REACH - 1), never);
-            let last = live.select(own + (offset + COLUMNS_A_REACH), !never);
+    pub fn meet(&mut self, simd: S, view: &View, at: usize, contacts: &mut Contacts<S>) {
+        if self.met == self.sifted {
+            self.sift(simd, view, at);
+        }
+        let mine = self.ends[self.met] as usize..self.ends[self.met + 1] as usize;
+        self.met += 1;
+        for (starts, lanes) in self.starts[mine.clone()]
+            .chunks(BATCH)
+            .zip(self.lanes[mine].chunks(BATCH))
+        {
+            for ((encounter, &start), &lanes) in self.encounters.iter_mut().zip(starts).zip(lanes) {
+                let lanes = Mask::<S>::from_bitmask(simd, lanes.into());
+                *encounter = contacts.measure(lanes, Bodies::load(simd, view, start as usize));
+            }
+            for (encounter, &start) in self.encounters.iter().zip(starts) {
+                contacts.react(*encounter, Bodies::load(simd, view, start as usize));
+            }
+        }
+    }
 
-            loop {
-                let passed = window(*cursor).simd_le(before[0]).to_bitmask().count_ones() as usize;
-                *cursor += passed;
-                if passed < Ints::<S>::LEN {
-                    break;
+    /// Queues the windows of as many vectors, from row `first` on, as are sure to fit.
+    #[inline(always)]
+    fn sift(&mut self, simd: S, view: &View, first: usize) {
+        (self.sifted, self.met) = (0, 0);
+        let mut queued = 0;
+        for at in (first..self.windows.rows.end).step_by(Floats::<S>::LEN) {
+            if queued + MOST_A_VECTOR >= QUEUE {
+                break;
+            }
+            let own = Vectors::load(simd, view.x, view.y, at);
+            let reach = Reach::new(own, load(simd, view.radius, at), self.lookahead);
+            for strip in 0..STRIPS {
+                let range = self.windows.key_range(simd, at, strip);
+                for start in self.windows.of::<S>(at, strip) {
+                    let position = Vectors::load(simd, view.x, view.y, start);
+                    let near = range.matches(self.windows.keys, start)
+                        & reach.touches(position, load(simd, view.radius, start));
+                    let lanes = near.to_bitmask() as u16;
+                    self.starts[queued % QUEUE] = start as u32;
+                    self.lanes[queued % QUEUE] = lanes;
+                    queued += usize::from((lanes != 0) & (start != at));
                 }
             }
-            let mut start = *cursor;
-            while window(start - 1).simd_gt(before).any_true() {
-                start -= 1;
-            }
-            if offset == 0 {
-                start = start.max(at - MOST_A_STRIP as usize / 2);
-            }
-
-            let mut met = Ints::<S>::splat(simd, 0);
-            loop {
-                let others = window(start);
-                let open = others.simd_le(last) & met.simd_lt(MOST_A_STRIP);
-                if !open.any_true() {
-                    break;
-                }
-                let lanes = open & others.simd_gt(before);
-                if lanes.any_true() && (start != at || offset != 0) {
-                    met -= lanes.to_vector();
-                    let heading = || Vectors::load(simd, view.heading_x, view.heading_y, start);
-                    contacts.meet(lanes, Bodies::load(simd, view, start), heading);
-                }
-                start += 1;
-            }
+            self.sifted += 1;
+            self.ends[self.sifted] = queued as u16;
         }
     }
 }
