@@ -2,7 +2,7 @@
 
 use flowfield_core::bounds::Bounds;
 use flowfield_core::crowd::AgentId;
-use glam::{IVec2, Vec2};
+use glam::{Affine2, IVec2, Vec2};
 use godot::prelude::*;
 
 const _: () = assert!(
@@ -32,6 +32,13 @@ impl ToCore for Vector2i {
     type Core<'a> = IVec2;
     fn core(&self) -> IVec2 {
         IVec2::new(self.x, self.y)
+    }
+}
+
+impl ToCore for Transform2D {
+    type Core<'a> = Affine2;
+    fn core(&self) -> Affine2 {
+        Affine2::from_cols(self.a.core(), self.b.core(), self.origin.core())
     }
 }
 

@@ -5,8 +5,10 @@ mod convert;
 mod flow_field;
 #[cfg(debug_assertions)]
 mod help;
+mod level;
 mod logged;
 mod manager;
+mod nodes;
 
 use godot::prelude::*;
 

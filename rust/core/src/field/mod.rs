@@ -100,6 +100,16 @@ impl Fields {
         Ok(())
     }
 
+    /// The cells that the goals lie on.
+    pub fn goal_cells(
+        &self,
+        field: FieldId,
+        grid: &crate::terrain::Grid,
+    ) -> Vec<crate::terrain::CellRect> {
+        let cells = |goal| crate::terrain::CellRect::new(grid.cell_at(goal), IVec2::ONE);
+        self.goal(field).map(cells).into_iter().collect()
+    }
+
     pub fn contains(&self, field: FieldId) -> bool {
         matches!(self.fields.get(field.0 as usize), Some(Some(_)))
     }

@@ -115,6 +115,11 @@ impl CellSet {
     }
 
     #[inline]
+    pub fn word(&self, column: i32, y: i32) -> u64 {
+        self.rows.word(column, y)
+    }
+
+    #[inline]
     pub fn contains(&self, cell: IVec2) -> bool {
         self.rows.word(cell.x >> 6, cell.y) >> (cell.x & 63) & 1 != 0
     }

@@ -6,6 +6,7 @@ use glam::IVec2;
 use serde::{Deserialize, Serialize};
 
 use super::layer::Layer;
+use super::regions::frame;
 use super::{CellRect, Effect, Terrain};
 
 /// Past this many separate edits, building afresh is cheaper than repairing each.
@@ -61,6 +62,9 @@ impl Terrain {
                 for ground in self.grounds.iter_mut().flatten() {
                     ground.read(&self.grid, &self.combined, changed);
                 }
+                for (_, regions) in &mut self.regions {
+                    regions.mark_stale(changed.moved(-frame(&self.grid).origin));
+                }
                 self.changes.add(changed);
                 any_changed = true;
             }
@@ -70,6 +74,7 @@ impl Terrain {
 
     /// Starts over after the grid has changed.
     pub(super) fn combine_afresh(&mut self) {
+        self.regions.clear();
         self.combined.clone_from(&self.painted);
         for block in self.grid.blocks_under(self.grid.cells()).iter() {
             let cells = self.grid.block_cells(block);

@@ -63,6 +63,15 @@ impl Grid {
         CellRect::new(self.origin, self.size)
     }
 
+    /// This grid with other cells.
+    pub fn around(self, cells: CellRect) -> Self {
+        Self {
+            origin: cells.min,
+            size: cells.size(),
+            ..self
+        }
+    }
+
     /// The cell that holds `position`, inside the grid or not.
     #[inline]
     pub fn cell_at(&self, position: Vec2) -> IVec2 {
@@ -180,6 +189,14 @@ impl CellRect {
     #[inline]
     pub fn size(self) -> IVec2 {
         self.end.saturating_sub(self.min).max(IVec2::ZERO)
+    }
+
+    #[inline]
+    pub fn grown(self, margin: i32) -> Self {
+        Self {
+            min: self.min.saturating_sub(IVec2::splat(margin)),
+            end: self.end.saturating_add(IVec2::splat(margin)),
+        }
     }
 
     #[inline]

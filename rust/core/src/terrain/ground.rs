@@ -19,7 +19,7 @@ impl CostTable {
 
     /// Whoever passes walls passes breakable ones too.
     #[inline]
-    fn minds_walls(&self) -> bool {
+    pub(super) fn minds_walls(&self) -> bool {
         self.0[WALL as usize] == WALL
     }
 }
@@ -92,7 +92,7 @@ impl GroundCells {
 
 /// One bit for each of at most 64 costs.
 #[inline]
-pub(super) fn bits_where(costs: &[u8], test: impl Fn(u8) -> bool) -> u64 {
+fn bits_where(costs: &[u8], test: impl Fn(u8) -> bool) -> u64 {
     let mut flags = [0; 64];
     for (flag, &cost) in flags.iter_mut().zip(costs) {
         *flag = u8::from(test(cost));
@@ -133,6 +133,8 @@ impl Terrain {
         for slot in &mut self.grounds[1..] {
             slot.take_if(|ground| !in_use(ground.id));
         }
+        self.regions
+            .retain(|(id, _)| *id == GroundId::WALKING || in_use(*id));
     }
 
     /// Whether `id` has not been freed.
@@ -200,6 +202,24 @@ impl<'a> Ground<'a> {
         for (cost, &breaking) in out.iter_mut().zip(self.breakable.get(row).unwrap_or(&[])) {
             *cost = breaking.max(*cost);
         }
+    }
+
+    /// The cells that routes may enter, of 64 in a row. Counts from the grid's first cell, and may
+    /// lie outside the grid.
+    pub(super) fn passable_word(&self, column: i32, y: i32) -> u64 {
+        let first = IVec2::new(column * 64, y);
+        let beyond = if self.grid.bounded { 0 } else { !0 };
+        if !CellRect::new(IVec2::ZERO, self.grid.size).contains(first) {
+            return beyond;
+        }
+        let length = (self.grid.size.x - first.x).min(64);
+        let beyond = beyond & !bit_span(0, length - 1);
+        if self.breakable.is_empty() || self.cells.solid.word(column, y) == 0 {
+            return self.cells.open.word(column, y) | beyond;
+        }
+        let mut costs = [WALL; 64];
+        self.read_costs(self.grid.origin + first, &mut costs[..length as usize]);
+        bits_where(&costs, |cost| cost != WALL) | beyond
     }
 
     /// Whether bodies collide with `cell`: a wall, or a breakable wall that routes may cross.

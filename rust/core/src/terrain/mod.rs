@@ -5,12 +5,17 @@
 
 mod bits;
 mod combine;
+mod follow;
 mod grid;
 mod ground;
+mod labels;
 mod layer;
 mod obstacles;
+mod reach;
+mod regions;
 mod saved;
-mod shape;
+pub(crate) mod shape;
+mod sight;
 
 use glam::IVec2;
 
@@ -18,6 +23,7 @@ pub use combine::Changes;
 pub use grid::{CellRect, Grid, MAX_GRID_ORIGIN, MAX_GRID_SIDE};
 pub use ground::{CostTable, Ground, GroundId};
 pub use obstacles::{Effect, Keeper, MAX_OBSTACLES, Obstacle, ObstacleId};
+pub use reach::{Body, MAX_ROUTED_WIDTH, Party};
 pub use saved::SavedTerrain;
 pub use shape::{MAX_POLYGON_POINTS, Shape};
 
@@ -25,6 +31,7 @@ use crate::check::{self, Checked};
 use ground::GroundCells;
 use layer::{Layer, move_cells};
 use obstacles::Obstacles;
+use regions::Regions;
 
 pub const WALL: u8 = 255;
 
@@ -41,6 +48,8 @@ pub struct Terrain {
     draft: Layer,
     grounds: Vec<Option<GroundCells>>,
     grounds_made: u32,
+    /// Made when first asked for.
+    regions: Vec<(GroundId, Regions)>,
     changes: Changes,
     revision: u64,
 }
@@ -64,6 +73,7 @@ impl Terrain {
             draft: Layer::default(),
             grounds: vec![Some(walking)],
             grounds_made: 0,
+            regions: Vec::new(),
             changes: Changes::default(),
             revision: 0,
         }
@@ -89,7 +99,8 @@ impl Terrain {
             return Ok(());
         }
         let old = std::mem::replace(&mut self.grid, grid);
-        if old.cells() != grid.cells() || !self.obstacles.is_empty() {
+        if old.cells() != grid.cells() || old.bounded != grid.bounded || !self.obstacles.is_empty()
+        {
             self.painted.move_to(&old, &grid);
             move_cells(&mut self.imported, &old, &grid, 1);
             self.obstacles.move_to(&grid);
@@ -105,6 +116,11 @@ impl Terrain {
         &self.combined.costs
     }
 
+    /// What breaking through each cell costs, or 0. Empty if nothing breakable was ever built.
+    pub fn breakable_costs(&self) -> &[u8] {
+        &self.combined.breakable
+    }
+
     /// What [`Self::set_costs`] sets: the costs beneath obstacles and breakable walls.
     pub fn painted_costs(&self) -> &[u8] {
         &self.painted.costs
@@ -112,7 +128,7 @@ impl Terrain {
 
     /// A breakable wall goes where the cost beneath it changes.
     pub fn set_costs(&mut self, costs: &[u8]) -> Checked {
-        check_costs("cost_field", costs, &self.grid)?;
+        check_costs("cost_field", costs, self.grid.cells())?;
         let old_and_new = self.painted.costs.iter().zip(costs);
         for (breakable, (old, new)) in self.painted.breakable.iter_mut().zip(old_and_new) {
             *breakable *= u8::from(old == new);
@@ -120,6 +136,43 @@ impl Terrain {
         self.painted.costs.copy_from_slice(costs);
         self.combine(self.grid.cells());
         Ok(())
+    }
+
+    /// Paints the level's `costs` on `cells`. Where the level is as it was at the last import, a
+    /// higher cost or a breakable wall painted since then stays.
+    pub fn import(&mut self, cells: CellRect, costs: &[u8]) -> Checked {
+        let cells = cells.intersection(self.grid.cells());
+        check_costs("the level", costs, cells)?;
+        self.imported.resize(self.grid.cell_count(), 1);
+        for (row, level) in self
+            .grid
+            .rows(cells)
+            .zip(costs.chunks(cells.size().x.max(1) as usize))
+        {
+            let painted = self.painted.costs[row.clone()].iter_mut();
+            let levels = level.iter().zip(&self.imported[row.clone()]);
+            if let Some(breakable) = self.painted.breakable.get_mut(row.clone()) {
+                for ((painted, breakable), (&new, &old)) in painted.zip(breakable).zip(levels) {
+                    if new != old {
+                        (*painted, *breakable) = (new, 0);
+                    } else if *breakable == 0 {
+                        *painted = new.max(*painted);
+                    }
+                }
+            } else {
+                for (painted, (&new, &old)) in painted.zip(levels) {
+                    *painted = new.max(*painted * u8::from(new == old));
+                }
+            }
+            self.imported[row].copy_from_slice(level);
+        }
+        self.combine(cells);
+        Ok(())
+    }
+
+    /// Whether a level was ever imported.
+    pub fn has_level(&self) -> bool {
+        !self.imported.is_empty()
     }
 
     /// Replaces breakable walls too. Cells outside the grid are left out.
@@ -165,8 +218,12 @@ impl Terrain {
     }
 }
 
-fn check_costs(argument: &'static str, costs: &[u8], grid: &Grid) -> Checked {
-    check::count(argument, costs.len(), grid.cell_count())?;
+fn check_costs(argument: &'static str, costs: &[u8], cells: CellRect) -> Checked {
+    check::count(
+        argument,
+        costs.len(),
+        cells.size().element_product() as usize,
+    )?;
     if costs.contains(&0) {
         let index = costs.iter().take_while(|&&cost| cost != 0).count();
         let found = format_args!("0 at index {index}");

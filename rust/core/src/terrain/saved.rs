@@ -80,9 +80,9 @@ impl Terrain {
 impl SavedTerrain {
     fn check(&self) -> Checked {
         self.grid.check()?;
-        check_costs("the costs", &self.costs, &self.grid)?;
+        check_costs("the costs", &self.costs, self.grid.cells())?;
         if !self.imported.is_empty() {
-            check_costs("the imported costs", &self.imported, &self.grid)?;
+            check_costs("the imported costs", &self.imported, self.grid.cells())?;
         }
         if let Some(&highest) = self.breakable.iter().max() {
             check::count(

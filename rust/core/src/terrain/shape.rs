@@ -28,7 +28,11 @@ pub enum Shape {
 
 impl Shape {
     pub fn rectangle(min: Vec2, max: Vec2) -> Self {
-        Self::Polygon(vec![min, min.with_x(max.x), max, min.with_y(max.y)])
+        Self::Polygon(Self::corners(min, max).into())
+    }
+
+    pub fn corners(min: Vec2, max: Vec2) -> [Vec2; 4] {
+        [min, min.with_x(max.x), max, min.with_y(max.y)]
     }
 
     pub fn check(&self) -> Checked {
@@ -98,11 +102,11 @@ impl Shape {
     }
 }
 
-fn in_cells(grid: &Grid, position: DVec2) -> DVec2 {
+pub(crate) fn in_cells(grid: &Grid, position: DVec2) -> DVec2 {
     (position - grid.anchor.as_dvec2()) / f64::from(grid.cell_size)
 }
 
-fn floor(cells: DVec2) -> IVec2 {
+pub(crate) fn floor(cells: DVec2) -> IVec2 {
     let limit = DVec2::splat(f64::from(1 << 28));
     let cells = cells.clamp(-limit, limit);
     let truncated = cells.as_ivec2();
@@ -163,12 +167,12 @@ fn cover_polygon(points: &[DVec2], rows: Range<i32>, mut cover: impl FnMut(i32, 
     }
 }
 
-fn x_at(a: DVec2, b: DVec2, y: f64) -> f64 {
+pub(super) fn x_at(a: DVec2, b: DVec2, y: f64) -> f64 {
     a.x + (b.x - a.x) * ((y - a.y) / (b.y - a.y))
 }
 
 /// How far left and right the line from `a` to `b` goes in the row that starts at `top`.
-fn part_in_row(a: DVec2, b: DVec2, top: f64) -> Option<(f64, f64)> {
+pub(crate) fn part_in_row(a: DVec2, b: DVec2, top: f64) -> Option<(f64, f64)> {
     let (a, b) = if a.y <= b.y { (a, b) } else { (b, a) };
     if b.y < top || a.y >= top + 1.0 {
         return None;

@@ -1,5 +1,6 @@
 //! The whole simulation, advanced in fixed ticks.
 
+mod blocking;
 mod placement;
 mod state;
 

@@ -108,6 +108,7 @@ impl World {
         let mut hasher = Xxh3::new();
         hasher.update(bytemuck::cast_slice(&[self.tick, self.seed]));
         hasher.update(self.terrain.costs());
+        hasher.update(self.terrain.breakable_costs());
         self.crowd.hash(&mut hasher);
         self.combat.hash(&mut hasher);
         hasher.digest()

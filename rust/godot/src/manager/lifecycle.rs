@@ -31,7 +31,7 @@ pub(super) enum Event {
 
 /// Signals wait here until the manager is no longer borrowed, as a handler may call or free it.
 #[derive(Default)]
-pub(super) struct SignalQueue(VecDeque<(&'static str, Vec<Variant>)>);
+pub(super) struct SignalQueue(VecDeque<(InstanceId, &'static str, Vec<Variant>)>);
 
 #[godot_api]
 impl INode2D for FlowFieldManager {
@@ -67,8 +67,8 @@ impl INode2D for FlowFieldManager {
 
 impl FlowFieldManager {
     pub(super) fn announce(&mut self, event: Event) {
-        self.terrain_event(event);
         self.level_event(event);
+        self.scene_nodes_event(event);
         self.fields_event(event);
         self.solids_event(event);
         self.combat_event(event);
@@ -80,20 +80,32 @@ impl FlowFieldManager {
 
     /// The signal is emitted after the tick, or at the end of the frame if none is running.
     pub(super) fn queue_signal(&mut self, name: &'static str, arguments: &[Variant]) {
-        self.signals.0.push_back((name, arguments.to_vec()));
+        self.queue_signal_of(self.base().instance_id(), name, arguments);
+    }
+
+    /// As [`Self::queue_signal`], for a signal of a node that works for the manager.
+    pub(super) fn queue_signal_of(
+        &mut self,
+        node: InstanceId,
+        name: &'static str,
+        arguments: &[Variant],
+    ) {
+        self.signals.0.push_back((node, name, arguments.to_vec()));
     }
 
     /// Returns whether the manager outlived the handlers.
     pub(super) fn emit_queued(this: &mut Gd<Self>) -> bool {
         while this.is_instance_valid() {
-            let Some((name, arguments)) = this.bind_mut().signals.0.pop_front() else {
+            let Some((node, name, arguments)) = this.bind_mut().signals.0.pop_front() else {
                 return true;
             };
             // An earlier handler may have freed a node that this signal is about.
             let is_freed =
                 |value: &Variant| value.get_type() == VariantType::OBJECT && !value.booleanize();
-            if !arguments.iter().any(is_freed) {
-                this.emit_signal(name, &arguments);
+            if !arguments.iter().any(is_freed)
+                && let Ok(mut node) = Gd::<Object>::try_from_instance_id(node)
+            {
+                node.emit_signal(name, &arguments);
             }
         }
         false
@@ -150,6 +162,6 @@ impl FlowFieldManager {
     }
 }
 
-pub(super) fn in_editor() -> bool {
+pub fn in_editor() -> bool {
     Engine::singleton().is_editor_hint()
 }

@@ -19,8 +19,11 @@ mod editor;
 mod fields;
 mod level;
 mod lifecycle;
+mod obstacles;
 mod orders;
 mod overlay;
+mod reach;
+mod scene_nodes;
 mod solids;
 mod state;
 mod terrain;
@@ -28,7 +31,11 @@ mod time;
 mod types;
 
 use flowfield_core::world::World;
+use godot::classes::{Texture2D, TileMapLayer};
 use godot::prelude::*;
+
+pub(crate) use lifecycle::in_editor;
+pub(crate) use obstacles::checked_effect;
 
 use crate::agent_type::HordeAgentType;
 
@@ -48,6 +55,32 @@ pub struct FlowFieldManager {
     /// The types in use. Spawning appends a type that is not yet listed, and a saved state knows types by their place here.
     #[export]
     agent_types: Array<Option<Gd<HordeAgentType>>>,
+
+    /// The layers that give the level its walls and costs. They are imported when the manager is ready: the grid fits itself to them, and this node moves to their origin without moving its children. Call [method import_tile_maps] after tiles change.
+    #[export_group(name = "Level")]
+    #[export]
+    tile_map_layers: Array<Option<Gd<TileMapLayer>>>,
+    /// Which of a [TileSet]'s physics layers hold walls: bit 0 is its physics layer 0.
+    #[export(flags = (Layer0, Layer1, Layer2, Layer3, Layer4, Layer5, Layer6, Layer7))]
+    #[init(val = 255)]
+    wall_physics_layers: i64,
+    /// The name of an int or float custom data layer that holds the tiles' costs. They are rounded into 1 to [constant WALL].
+    #[export]
+    cost_data_layer: GString,
+    /// Whether ground that has no tile in any of the [member tile_map_layers] is open, as it is in physics.
+    #[export]
+    #[init(val = true)]
+    empty_cells_walkable: bool,
+    /// The cells along a tile's shorter side, up to 16. At 0 it is 1 for square tiles whose walls fill them, and otherwise enough to keep passages open.
+    #[export(range = (0.0, 16.0))]
+    #[var(set)]
+    cells_per_tile: i64,
+    /// Each [StaticBody2D] on one of these physics layers is imported as a wall, where it stands at the import. An [AnimatableBody2D] is not: give what moves a [FlowObstacle2D].
+    #[export(flags_2d_physics)]
+    static_body_mask: i64,
+    /// Costs as a picture: black is a wall, and white or clear is 1. It is stretched over the tiles. With no tiles, each pixel is a cell and the grid takes its size.
+    #[export]
+    cost_image: Option<Gd<Texture2D>>,
 
     /// The number of cells across, from 1 to 4,096. Resizing keeps the terrain that still fits.
     #[export_group(name = "Grid")]
@@ -70,7 +103,10 @@ pub struct FlowFieldManager {
     #[export]
     #[var(get, set)]
     bounded: PhantomVar<bool>,
-    /// Every cell's cost, from 1 to [constant WALL], at `x + y * grid_width` from [member grid_origin]. Read or assign it whole.
+    /// Whether the grid slides to keep the [member target] near its middle, for an endless world. It keeps its size, and emits [signal cells_uncovered]. Turn [member bounded] off with it.
+    #[export]
+    follow_target: bool,
+    /// Every cell's cost, from 1 to [constant WALL], at `x + y * grid_width` from [member grid_origin]. Read or assign it whole. It holds what lies beneath obstacles and breakable walls; [method get_costs] includes them.
     #[var(get, set)]
     cost_field: PhantomVar<PackedByteArray>,
 
@@ -101,6 +137,15 @@ pub struct FlowFieldManager {
     #[init(val = 4.0)]
     y_sort_precision: f32,
 
+    /// What to draw over the running game: costs, a heat map of the main field's distances, its directions, and the agents' discs.
+    #[export_group(name = "Debug")]
+    #[export(flags = (Costs, Distances, Arrows, Agents))]
+    debug_overlay: i64,
+    /// Whether the editor shows the grid, the walls and the costs that the game will start with.
+    #[export]
+    #[init(val = true)]
+    editor_preview: bool,
+
     pub(crate) world: World,
     types: types::Types,
     clock: time::Clock,
@@ -109,6 +154,7 @@ pub struct FlowFieldManager {
     save_buffer: Vec<u8>,
     level: level::Level,
     overlay: overlay::Overlay,
+    scene_nodes: scene_nodes::SceneNodes,
     fields: fields::Handles,
     combat: combat::Combatants,
     bodies: bodies::Bodies,
@@ -121,6 +167,33 @@ impl FlowFieldManager {
     /// The cost of a cell that nothing can walk on.
     #[constant]
     const WALL: i64 = flowfield_core::terrain::WALL as i64;
+
+    /// A stamp that raises cheaper cells to its cost: a wall, mud or fire.
+    #[constant]
+    const STAMP_RAISE: i64 = 0;
+    /// A stamp that stops agents, while routes cross it at its cost, of at most 254. See [method fill_breakable].
+    #[constant]
+    const STAMP_BREAKABLE: i64 = 1;
+    /// A stamp whose cost, of at most 254, stands in for the terrain beneath it, walls too: a bridge or a road.
+    #[constant]
+    const STAMP_REPLACE: i64 = 2;
+
+    /// The [member debug_overlay] bit that shows the grid, walls and costs.
+    #[constant]
+    const OVERLAY_COSTS: i64 = 1;
+    /// The [member debug_overlay] bit that shows a heat map of the main field's distances.
+    #[constant]
+    const OVERLAY_DISTANCES: i64 = 2;
+    /// The [member debug_overlay] bit that shows the main field's directions.
+    #[constant]
+    const OVERLAY_ARROWS: i64 = 4;
+    /// The [member debug_overlay] bit that shows each agent's disc.
+    #[constant]
+    const OVERLAY_AGENTS: i64 = 8;
+
+    /// With [member follow_target], the grid has come to cover these cells. They hold what the level has there, or else open ground: set their costs now, before any agent meets them. The first tick reports the whole grid.
+    #[signal]
+    fn cells_uncovered(cells: Rect2i);
 
     /// A field was rebuilt or repaired. Emitted at most once a tick, after the tick.
     #[signal]

@@ -5,7 +5,6 @@ use flowfield_core::terrain::{CellRect, Grid, GroundId, MAX_GRID_SIDE, WALL};
 use godot::prelude::*;
 
 use super::FlowFieldManager;
-use super::lifecycle::Event;
 use crate::convert::{ToCore, ToEngine};
 use crate::logged::{Logged, attempt};
 
@@ -28,7 +27,7 @@ accessors!(
 
 #[godot_api(secondary)]
 impl FlowFieldManager {
-    /// Sets a cell's cost, from 1 to [constant WALL].
+    /// Sets a cell's cost, from 1 to [constant WALL]. It replaces a wall from [method fill_breakable], and lies beneath any obstacle.
     #[func]
     fn set_cost(&mut self, cell: Vector2i, cost: i64) {
         attempt("set_cost", || {
@@ -38,9 +37,10 @@ impl FlowFieldManager {
         });
     }
 
-    /// A cell's cost. Outside the grid it is [constant WALL] if [member bounded], and 1 if not.
+    /// A cell's cost, with any obstacle or breakable wall on it. Outside the grid it is [constant WALL] if [member bounded], and 1 if not.
     #[func]
-    fn get_cost(&self, cell: Vector2i) -> i64 {
+    fn get_cost(&mut self, cell: Vector2i) -> i64 {
+        self.follow_obstacles();
         self.world
             .terrain
             .ground(GroundId::WALKING)
@@ -48,12 +48,25 @@ impl FlowFieldManager {
             .into()
     }
 
+    /// [method get_cost] of every cell, in the order of [member cost_field].
+    #[func]
+    fn get_costs(&mut self) -> PackedByteArray {
+        self.follow_position();
+        let (grid, mut costs) = (self.grid(), PackedByteArray::new());
+        costs.resize(grid.cell_count());
+        let ground = self.world.terrain.ground(GroundId::WALKING);
+        for (y, row) in (grid.origin.y..).zip(costs.as_mut_slice().chunks_mut(grid.size.x as usize))
+        {
+            ground.read_costs(grid.origin.with_y(y), row);
+        }
+        costs
+    }
+
     /// Sets the cost of every cell in `rect` that is inside the grid.
     #[func]
     fn fill_cost(&mut self, rect: Rect2i, cost: i64) {
         attempt("fill_cost", || {
-            check::within("rect's size", rect.size.core().min_element(), 0..=i32::MAX)?;
-            let cells = CellRect::new(rect.position.core(), rect.size.core());
+            let cells = checked_cells("rect's size", rect)?;
             self.world.terrain.fill_cost(cells, checked_cost(cost)?)
         });
     }
@@ -152,7 +165,7 @@ impl FlowFieldManager {
 
     #[func]
     pub(super) fn get_cost_field(&self) -> PackedByteArray {
-        self.world.terrain.costs().into()
+        self.world.terrain.painted_costs().into()
     }
 
     #[func]
@@ -165,11 +178,14 @@ impl FlowFieldManager {
 }
 
 impl FlowFieldManager {
-    pub(super) fn terrain_event(&mut self, _event: Event) {}
-
-    /// Anchors the grid at the node's global position. Every call that takes or gives a position
+    /// Takes in where this node and the obstacle nodes are. Every call that takes or gives a position
     /// on the grid begins with this, as Godot reports a move only at the end of the frame.
     pub(crate) fn follow_position(&mut self) {
+        self.follow_anchor();
+        self.follow_obstacles();
+    }
+
+    pub(super) fn follow_anchor(&mut self) {
         let anchor = self.base().get_global_position().core();
         if anchor != self.grid().anchor && check::point("position", anchor).is_ok() {
             self.world
@@ -194,7 +210,12 @@ impl FlowFieldManager {
     }
 }
 
-fn checked_cost(cost: i64) -> Checked<u8> {
+pub(super) fn checked_cells(argument: &'static str, rect: Rect2i) -> Checked<CellRect> {
+    check::within(argument, rect.size.core().min_element(), 0..=i32::MAX)?;
+    Ok(CellRect::new(rect.position.core(), rect.size.core()))
+}
+
+pub(super) fn checked_cost(cost: i64) -> Checked<u8> {
     Ok(check::within("cost", cost, 1..=WALL.into())? as u8)
 }
 

@@ -48,6 +48,9 @@ impl FlowFieldManager {
             .is_some()
         {
             this.bind_mut().clock.nested_steps += 1;
+            if this.bind_mut().slide_grid() && !Self::emit_queued(&mut this) {
+                return;
+            }
             this.bind_mut().tick();
             if Self::emit_queued(&mut this) {
                 this.bind_mut().clock.nested_steps -= 1;
