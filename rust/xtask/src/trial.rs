@@ -13,6 +13,8 @@ use crate::{addon, log, manifest};
 
 /// What `trial/main.gd` prints when the horde has come round the wall.
 const SUCCESS: &str = "The horde arrived";
+/// The limit ends a game whose script failed before it could quit.
+const RUN: [&str; 4] = ["--fixed-fps", "60", "--quit-after", "3600"];
 
 pub fn run(sh: &Shell, zip: &Path) -> Result<()> {
     let scratch = sh.create_temp_dir()?;
@@ -34,10 +36,7 @@ pub fn run(sh: &Shell, zip: &Path) -> Result<()> {
 
     let project = Project::open(sh, game)?;
     let arrived = |log: Vec<String>| log.iter().any(|line| line == SUCCESS);
-    ensure!(
-        arrived(project.headless(["--fixed-fps", "60"])?),
-        "the horde did not arrive"
-    );
+    ensure!(arrived(project.headless(RUN)?), "the horde did not arrive");
     if !cfg!(target_os = "linux") {
         println!("The export is tried only on Linux.");
         return Ok(());
@@ -66,7 +65,7 @@ pub fn run(sh: &Shell, zip: &Path) -> Result<()> {
         &export.to_string_lossy(),
     ])?;
     sh.remove_path(&project.folder)?;
-    let log = log::run(cmd!(sh, "{export} --headless --fixed-fps 60"))?;
+    let log = log::run(cmd!(sh, "{export} --headless {RUN...}"))?;
     ensure!(arrived(log), "the horde did not arrive in the export");
     Ok(())
 }

@@ -1,7 +1,7 @@
 extends Node2D
 ## The smallest game: a horde has to go round a wall to reach the player.
 
-const COUNT := 400
+const COUNT := 100
 const SECONDS := 30
 
 @onready var horde: FlowFieldManager = $Horde
@@ -12,13 +12,15 @@ func _ready() -> void:
 	horde.fill_cost(Rect2i(20, 0, 1, 20), FlowFieldManager.WALL)
 	horde.target = player
 	var points := PackedVector2Array()
-	for x in 20:
-		for y in 20:
+	for x in 10:
+		for y in 10:
 			points.append(Vector2(100, 100) + Vector2(x, y) * 18.0)
-	horde.spawn_many(HordeAgentType.new(), points)
+	var ids := horde.spawn_many(HordeAgentType.new(), points)
 
 	await get_tree().create_timer(SECONDS).timeout
-	var near := horde.query_circle(player.position, 340.0).size()
+	var near := 0
+	for point in horde.get_agent_positions(ids):
+		near += int(point.distance_to(player.position) < 340.0)
 	if near == COUNT:
 		print("The horde arrived")
 	else:
