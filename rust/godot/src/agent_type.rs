@@ -1,9 +1,11 @@
 //! `HordeAgentType`: what all agents of one kind share.
 
+mod art;
+
 use flowfield_core::check::{self, Checked};
 use flowfield_core::crowd::{AgentKind, TEAM_COUNT};
 use flowfield_core::terrain::{CostTable, WALL};
-use godot::classes::{SpriteFrames, Texture2D};
+use godot::classes::{Material, SpriteFrames, Texture2D};
 use godot::prelude::*;
 
 use crate::logged::Logged;
@@ -118,6 +120,112 @@ pub struct HordeAgentType {
     #[export]
     #[var(set)]
     pub sprite_frames: Option<Gd<SpriteFrames>>,
+    /// Moves the art from the agent's position, before [member scale]. With y-sort, lift it so that the feet are at the position. It is mirrored and rotated with the art.
+    #[export]
+    #[var(set)]
+    pub offset: Vector2,
+    /// Scales the art, but not the agent's disc. Each axis is from -1,000 to 1,000.
+    #[export]
+    #[var(set)]
+    #[init(val = Vector2::ONE)]
+    pub scale: Vector2,
+    /// Multiplies the art's colours.
+    #[export]
+    #[var(set)]
+    #[init(val = Color::WHITE)]
+    pub tint: Color,
+    /// How the art follows the way that the agent moves or attacks: one of the `FACING_` constants.
+    #[export(enum = (Flip, Rotate, FourWay, EightWay, Fixed))]
+    #[var(set)]
+    pub facing: i64,
+    /// The way that the art faces as it was drawn: one of the `ART_FACES_` constants.
+    #[export(enum = (Right, Down, Left, Up))]
+    #[var(set)]
+    pub art_faces: i64,
+    /// Added to the manager's [member CanvasItem.z_index], as for flyers above walkers. From -4,096 to 4,096.
+    #[export(range = (-4096.0, 4096.0))]
+    #[var(set)]
+    pub z_index: i64,
+    /// Used instead of the manager's [member CanvasItem.material]. A shader with a `vertex()` of its own must include `shaders/agent.gdshaderinc`.
+    #[export]
+    #[var(set, hint = RESOURCE_TYPE, hint_string = "CanvasItemMaterial,ShaderMaterial")]
+    pub material: Option<Gd<Material>>,
+
+    /// Plays while the agent stands. If [member sprite_frames] lacks it, `default` plays, or else the first frame of the walk shows, or else the first animation plays.
+    #[export_group(name = "Animation")]
+    #[export]
+    #[var(set)]
+    #[init(val = "idle".into())]
+    pub idle_animation: StringName,
+    /// Plays while the agent moves: at its own rate at [member max_speed], and slower or faster with the agent.
+    #[export]
+    #[var(set)]
+    #[init(val = "walk".into())]
+    pub walk_animation: StringName,
+    /// Plays once for each attack.
+    #[export]
+    #[var(set)]
+    #[init(val = "attack".into())]
+    pub attack_animation: StringName,
+    /// Plays once where the agent died. By then it neither collides nor can be hit.
+    #[export]
+    #[var(set)]
+    #[init(val = "death".into())]
+    pub death_animation: StringName,
+    /// Multiplies the rate of every animation, from 0 to 1,000.
+    #[export(range = (0.0, 4.0, 0.01, or_greater))]
+    #[var(set)]
+    #[init(val = 1.0)]
+    pub animation_speed: f32,
+    /// Gives each agent a phase of its own in looping idle and walk animations.
+    #[export]
+    #[var(set)]
+    #[init(val = true)]
+    pub stagger_animations: bool,
+
+    /// The colour that a hit turns the agent. Its alpha is the strength.
+    #[export_group(name = "Feedback")]
+    #[export]
+    #[var(set)]
+    #[init(val = Color::WHITE)]
+    pub flash_color: Color,
+    /// How long the flash of a hit takes to fade, in seconds, from 0 (no flash) to 60.
+    #[export(range = (0.0, 1.0, 0.01, or_greater, suffix = "s"))]
+    #[var(set)]
+    #[init(val = 0.15)]
+    pub flash_duration: f32,
+    /// The width and height of an oval shadow, which lies under all agents. At zero there is none.
+    #[export]
+    #[var(set)]
+    pub shadow_size: Vector2,
+    /// The middle of the shadow, from the agent's position.
+    #[export]
+    #[var(set)]
+    pub shadow_offset: Vector2,
+    /// The colour of the shadow.
+    #[export]
+    #[var(set)]
+    #[init(val = Color::from_rgba(0.0, 0.0, 0.0, 0.35))]
+    pub shadow_color: Color,
+    /// When a health bar is drawn, over all agents: one of the `HEALTH_BAR_` constants.
+    #[export(enum = (Never, WhenHurt, Always))]
+    #[var(set)]
+    pub health_bar: i64,
+    /// The width and height of the health bar.
+    #[export]
+    #[var(set)]
+    #[init(val = Vector2::new(20.0, 2.0))]
+    pub health_bar_size: Vector2,
+    /// The middle of the health bar, from the agent's position.
+    #[export]
+    #[var(set)]
+    #[init(val = Vector2::new(0.0, -16.0))]
+    pub health_bar_offset: Vector2,
+    /// The colour of the health that is left. The rest of the bar is a dark shade of it.
+    #[export]
+    #[var(set)]
+    #[init(val = Color::from_rgb(0.3, 0.9, 0.3))]
+    pub health_bar_color: Color,
 
     /// Rises with every edit.
     pub revision: u64,
@@ -160,6 +268,28 @@ setters! {
     set_collision_layer(collision_layer: i64);
     set_texture(texture: Option<Gd<Texture2D>>);
     set_sprite_frames(sprite_frames: Option<Gd<SpriteFrames>>);
+    set_offset(offset: Vector2);
+    set_scale(scale: Vector2);
+    set_tint(tint: Color);
+    set_facing(facing: i64);
+    set_art_faces(art_faces: i64);
+    set_z_index(z_index: i64);
+    set_material(material: Option<Gd<Material>>);
+    set_idle_animation(idle_animation: StringName);
+    set_walk_animation(walk_animation: StringName);
+    set_attack_animation(attack_animation: StringName);
+    set_death_animation(death_animation: StringName);
+    set_animation_speed(animation_speed: f32);
+    set_stagger_animations(stagger_animations: bool);
+    set_flash_color(flash_color: Color);
+    set_flash_duration(flash_duration: f32);
+    set_shadow_size(shadow_size: Vector2);
+    set_shadow_offset(shadow_offset: Vector2);
+    set_shadow_color(shadow_color: Color);
+    set_health_bar(health_bar: i64);
+    set_health_bar_size(health_bar_size: Vector2);
+    set_health_bar_offset(health_bar_offset: Vector2);
+    set_health_bar_color(health_bar_color: Color);
 }
 
 impl HordeAgentType {
@@ -210,6 +340,7 @@ impl HordeAgentType {
 
     fn check(&self) -> Checked {
         self.kind()?;
+        self.check_art()?;
         check::within("max_health", self.max_health, 1e-6..=1e30)?;
         check::within("attack_damage", self.attack_damage, 0.0..=1e30)?;
         check::length("attack_cooldown", self.attack_cooldown)?;

@@ -99,7 +99,8 @@ impl World {
         crowd.succeed(std::mem::take(&mut self.crowd));
         (self.tick, self.tick_rate, self.seed) = (tick, tick_rate, saved.seed);
         (self.terrain, self.fields, self.crowd) = (terrain, fields, crowd);
-        (self.combat, self.looks) = (combat, looks);
+        self.combat = combat;
+        self.looks.succeed(looks);
         Ok(())
     }
 

@@ -1,11 +1,199 @@
-//! Drawing the agents.
+//! Drawing the agents: keeps the art current, and hands each frame's picture to RenderingServer.
+
+mod atlas;
+mod calls;
+mod canvas;
+mod item;
+mod materials;
+mod outfit;
+mod server;
+mod sprites;
+mod views;
+mod watch;
+
+use std::collections::BTreeSet;
+use std::time::Instant;
+
+use flowfield_core::looks::{Painter, Shot, moment};
+use flowfield_core::timings::Phase;
+use godot::classes::{CanvasItem, RenderingServer};
+use godot::prelude::*;
 
 use super::FlowFieldManager;
 use super::lifecycle::Event;
+use canvas::Canvas;
+use flowfield_core::crowd::KindId;
+use materials::Uniforms;
+use outfit::Outfit;
+use server::WordTexture;
+use views::Views;
 
 #[derive(Default)]
-pub(super) struct Drawing;
+pub(super) struct Drawing {
+    /// Only while there is something to draw.
+    canvas: Option<Canvas>,
+    /// Only inside the tree, like the listener.
+    views: Option<Views>,
+    draw_listener: Option<Callable>,
+    painter: Painter,
+    outfit: Outfit,
+    /// The wardrobe's table.
+    art: WordTexture,
+    /// The kinds that are new or edited since the outfit took them in.
+    edited: BTreeSet<u16>,
+}
 
 impl FlowFieldManager {
-    pub(super) fn drawing_event(&mut self, _event: Event) {}
+    pub(super) fn drawing_event(&mut self, event: Event) {
+        match event {
+            Event::EnteredTree => self.begin_drawing(),
+            Event::LeavingTree => self.end_drawing(),
+            Event::TypeChanged(kind) => drop(self.drawing.edited.insert(kind.0)),
+            Event::Loaded => {
+                self.drawing.edited.clear();
+                self.drawing.outfit.truncate(self.world.crowd.kinds().len());
+                self.drawing.painter.forget(&self.world);
+            }
+            Event::Frame => {
+                let start = Instant::now();
+                if let Some(kind) = self.drawing.outfit.poll() {
+                    (self.drawing.outfit).take_in(kind, &self.types.resource(kind).bind(), true);
+                }
+                self.draw();
+                self.world.timings.set(Phase::Drawing, start.elapsed());
+            }
+            Event::BeforeTick => self.drawing.painter.before_tick(&self.world),
+            Event::AfterTick if self.follows_the_fight() => {
+                self.drawing.painter.after_tick(&mut self.world)
+            }
+            Event::AgentsChanged
+                if !self.world.combat.pending_deaths().is_empty() && self.follows_the_fight() =>
+            {
+                self.drawing.painter.after_kills(&self.world);
+            }
+            _ => {}
+        }
+    }
+
+    fn begin_drawing(&mut self) {
+        self.drawing.views = Views::new(&self.base());
+        // Timers, tweens and deferred calls may move a camera or an agent after the frame's event.
+        let listener = self.callback("draw", |mut this| this.bind_mut().draw());
+        RenderingServer::singleton().connect("frame_pre_draw", &listener);
+        self.drawing.draw_listener = Some(listener);
+    }
+
+    fn end_drawing(&mut self) {
+        (self.drawing.canvas, self.drawing.views) = (None, None);
+        if let Some(listener) = self.drawing.draw_listener.take() {
+            RenderingServer::singleton().disconnect("frame_pre_draw", &listener);
+        }
+    }
+
+    /// Whether hits, attacks and deaths are worth noting. If so, the painter knows the art for them.
+    fn follows_the_fight(&mut self) -> bool {
+        let follows = self.draw_agents && self.drawing.views.is_some();
+        if follows {
+            self.dress();
+        } else {
+            self.drawing.painter.forget(&self.world);
+        }
+        follows
+    }
+
+    fn take_in_art(&mut self) {
+        let outfit = &mut self.drawing.outfit;
+        while let Some(kind) = self.drawing.edited.pop_first().map(KindId) {
+            outfit.take_in(kind, &self.types.resource(kind).bind(), false);
+        }
+        while let Some(kind) = outfit.edited_kind() {
+            outfit.take_in(kind, &self.types.resource(kind).bind(), true);
+        }
+    }
+
+    fn dress(&mut self) {
+        self.take_in_art();
+        let material = item::material_of(&self.canvas_item());
+        let Drawing {
+            outfit,
+            art,
+            painter,
+            ..
+        } = &mut self.drawing;
+        if let Some(wardrobe) = outfit.arrange(material) {
+            let table = wardrobe.table();
+            art.upload(table.len(), |words| {
+                words[..table.len()].copy_from_slice(table)
+            });
+            painter.set_wardrobe(wardrobe);
+        }
+    }
+
+    fn canvas_item(&self) -> Gd<CanvasItem> {
+        self.to_gd().upcast()
+    }
+
+    fn draw(&mut self) {
+        let has_agents = self.world.crowd.count() > 0 || self.drawing.painter.has_corpses();
+        if !(self.draw_agents && (has_agents || self.drawing.canvas.is_some())) {
+            self.drawing.canvas = None;
+            return;
+        }
+        if !self.base().is_visible_in_tree() {
+            return;
+        }
+        self.dress();
+        let (node, blend) = (self.to_gd().upcast::<Node2D>(), self.tick_blend());
+        let Drawing {
+            canvas,
+            views,
+            painter,
+            outfit,
+            art,
+            ..
+        } = &mut self.drawing;
+        let Some(views) = views else { return };
+        let canvas = canvas.get_or_insert_with(|| {
+            painter.discard();
+            Canvas::default()
+        });
+
+        let shot = Shot {
+            views: views.find(&node),
+            blend,
+            y_sort: node.is_y_sort_enabled().then_some(self.y_sort_precision),
+        };
+        let is_new = painter.plan(&self.world, shot);
+        if is_new {
+            (canvas.words).upload(painter.picture().words, |words| {
+                painter.paint(&self.world, words)
+            });
+        }
+        let picture = painter.picture();
+        canvas.show(&node.upcast(), outfit, picture, painter.draws(), is_new);
+
+        let snaps = views.own.is_snap_2d_transforms_to_pixel_enabled();
+        let is_linear = views.own.is_using_hdr_2d();
+        let layout = picture.layout;
+        let flags = i32::from(snaps) | i32::from(is_linear) << 1;
+        let uniforms = Uniforms {
+            picture: canvas.words.rid(),
+            art: art.rid(),
+            layout: Vector4i::new(
+                layout.stride as i32,
+                layout.ranks() as i32,
+                layout.end() as i32,
+                flags,
+            ),
+            now: if picture.is_animated {
+                moment(&self.world, blend) as i32
+            } else {
+                1 << 24
+            },
+        };
+        canvas.update_badges(uniforms);
+        for paint in &mut outfit.paints {
+            paint.update(uniforms);
+        }
+    }
 }

@@ -134,6 +134,7 @@ pub struct FlowFieldManager {
     draw_agents: bool,
     /// With [member CanvasItem.y_sort_enabled], how closely agents sort against other nodes, from 0.01 to 100,000 units. Each band of this height that holds a visible agent costs a draw call.
     #[export(range = (0.5, 64.0, 0.5, or_greater, suffix = "px"))]
+    #[var(set)]
     #[init(val = 4.0)]
     y_sort_precision: f32,
 
