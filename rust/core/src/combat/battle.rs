@@ -195,7 +195,7 @@ impl World {
         }
         for index in 0..self.combat.pending.attacks.len() {
             let attack = self.combat.pending.attacks[index];
-            if let Victim::Agent(victim) = attack.victim {
+            if let Some(victim) = attack.victim.agent() {
                 self.wound(victim, attack.damage.into());
             }
         }

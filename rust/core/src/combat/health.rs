@@ -91,12 +91,6 @@ impl World {
         Ok(())
     }
 
-    pub fn kill(&mut self, ids: &[AgentId]) {
-        for &id in ids {
-            self.wound(id, f64::INFINITY);
-        }
-    }
-
     /// Up to full health. An agent that has more keeps it.
     pub fn heal(&mut self, ids: &[AgentId], amount: f64) -> Checked {
         check_amount("amount", amount)?;
@@ -117,7 +111,7 @@ impl World {
     /// It may be more than full health. 0 kills.
     pub fn set_health(&mut self, ids: &[AgentId], health: f64) -> Checked {
         if check::within("health", health, 0.0..=MAX_HEALTH.into())? == 0.0 {
-            self.kill(ids);
+            return self.damage(ids, f64::INFINITY);
         }
         for &id in ids {
             let Some(row) = self.crowd.row_of(id) else {

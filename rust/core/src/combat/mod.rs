@@ -102,6 +102,24 @@ pub enum Victim {
     Wall(IVec2),
 }
 
+impl Victim {
+    pub fn agent(self) -> Option<AgentId> {
+        if let Self::Agent(id) = self {
+            Some(id)
+        } else {
+            None
+        }
+    }
+
+    pub fn cell(self) -> Option<IVec2> {
+        if let Self::Wall(cell) = self {
+            Some(cell)
+        } else {
+            None
+        }
+    }
+}
+
 /// What happened from the end of one tick to the end of the next, by calls or by agents.
 #[derive(Default)]
 pub struct Report {

@@ -147,6 +147,16 @@ pub struct FlowFieldManager {
     #[init(val = true)]
     editor_preview: bool,
 
+    /// The radius of the [member target] as agents attack it, unless [method register_body] gave it one.
+    #[export_group(name = "Combat")]
+    #[export(range = (0.0, 256.0, 0.1, or_greater, suffix = "px"))]
+    #[var(get, set)]
+    target_radius: PhantomVar<f32>,
+    /// If above 0, only agents this near to the [member target] or to a node given to [method add_physics_focus] have a physics body. At 0, every agent whose type has a [member HordeAgentType.collision_layer] has one.
+    #[export(range = (0.0, 2000.0, 1.0, or_greater, suffix = "px"))]
+    #[var(get, set)]
+    physics_range: PhantomVar<f32>,
+
     pub(crate) world: World,
     types: types::Types,
     clock: time::Clock,

@@ -60,6 +60,10 @@ impl FlowFieldManager {
         {
             is_living[cohort.kind.0 as usize] = true;
         }
+        // The next tick reports these, with their types.
+        for death in self.world.combat.pending_deaths() {
+            is_living[death.kind.0 as usize] = true;
+        }
         let place = |(kind, is_living)| {
             let place = if is_living { self.list_kind(kind) } else { 0 };
             check::within("a type's place in agent_types", place, 0..=MAX_KINDS - 1)?;
