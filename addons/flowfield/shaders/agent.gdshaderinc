@@ -145,7 +145,7 @@ float horde_time_since(uint plane, int entry) {
 // `draw` is negative in a draw of all instances.
 HordeAgent horde_agent(float draw, int index) {
 	int first = draw < 0.0 ? 0 : int(horde_picture_word(horde_layout.z + int(draw)));
-	int entry = int(horde_picture_word(first + index));
+	int entry = int(horde_picture_word(first + index) & 4194303u);
 	int stride = horde_layout.x;
 	uvec2 position = uvec2(horde_picture_word(stride + entry), horde_picture_word(2 * stride + entry));
 	uint role = horde_picture_word(3 * stride + entry);

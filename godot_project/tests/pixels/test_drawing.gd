@@ -160,3 +160,16 @@ func test_nothing_is_left_on_screen():
 	await grab()
 	horde.free()
 	assert_pixel(await grab(), Vector2i(100, 100), Color.BLACK, "freed")
+
+
+func test_compressed_and_huge_textures_mix_with_others():
+	var compressed := flat(Color.RED, Vector2i(32, 32)).get_image()
+	compressed.compress(Image.COMPRESS_S3TC)
+	var textures := [
+		ImageTexture.create_from_image(compressed), picture(1, Vector2i(4100, 20)), picture(2)
+	]
+	for texture in textures:
+		var at := Vector2(100, 40 + 50 * horde.get_agent_count())
+		horde.spawn(type_of(texture), at)
+		sprite(texture, at)
+	await assert_like_nodes()

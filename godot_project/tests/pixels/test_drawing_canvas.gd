@@ -177,3 +177,25 @@ func test_shadows_lie_under_all_agents():
 		assert_pixel(image, AT + Vector2(-20, 11), Color(0.5, 0.5, 0.5))
 		assert_pixel(image, AT + Vector2(20, 8), Color.GREEN)
 		assert_pixel(image, AT + Vector2(-38, 19), Color.WHITE, "it is an oval")
+
+
+func test_tints_are_right_in_an_hdr_viewport():
+	get_viewport().use_hdr_2d = true
+	var type := type_of(flat(Color.WHITE))
+	type.tint = Color(0.5, 0.7, 0.9)
+	horde.spawn(type, AT)
+	sprite(type.texture, AT).modulate = type.tint
+	await assert_like_nodes()
+	get_viewport().use_hdr_2d = false
+
+
+func test_a_viewport_texture_stays_live_beside_other_art():
+	var viewport := viewport_on(World2D.new(), Vector2.ZERO)
+	var content := sprite(flat(Color.RED), Vector2.ZERO)
+	content.reparent(viewport)
+	horde.spawn(type_of(viewport.get_texture()), AT)
+	horde.spawn(HordeAgentType.new(), AT * 1.5)
+	await shot()
+	content.texture = flat(Color.GREEN)
+	await shot()
+	assert_pixel(await shot(), AT, Color.GREEN)

@@ -4,7 +4,9 @@ use std::collections::HashMap;
 
 use flowfield_core::bounds::Bounds;
 use flowfield_core::crowd::{AgentId, AgentKind, Command};
-use flowfield_core::looks::{Art, Clip, Facing, Frame, Painter, Plane, Roles, Shot, Wardrobe};
+use flowfield_core::looks::{
+    Art, Clip, ENTRY_BITS, Facing, Frame, Painter, Plane, Roles, Shot, Wardrobe,
+};
 use flowfield_core::workers::Workers;
 use flowfield_core::world::World;
 use flowfield_scenarios::crowds::{Scene, walker};
@@ -105,7 +107,9 @@ impl Studio {
         let word = |plane, at: u32| self.words[layout.start(plane).unwrap() + at as usize];
         let mut instances = Vec::new();
         for (draw, &first) in self.painter.draws().iter().zip(&self.words[layout.end()..]) {
-            for entry in (first..first + draw.count).map(|instance| word(Plane::Order, instance)) {
+            for entry in (first..first + draw.count)
+                .map(|instance| word(Plane::Order, instance) % (1 << ENTRY_BITS))
+            {
                 instances.push(Instance {
                     slot: word(Plane::Tint, entry),
                     position: [Plane::X, Plane::Y]
@@ -286,6 +290,18 @@ fn headings_and_paces_follow_the_velocity() {
 }
 
 #[test]
+fn a_slowed_agent_still_walks_and_turns() {
+    let mut scene = Scene::packed(1);
+    let mut studio = Studio::new(&mut scene.world, &[art(0)]);
+    let ids = ids(&scene.world);
+    scene.world.crowd.set_speed_scale(&ids, 0.1).unwrap();
+    scene.aim(scene.centre() - Vec2::X * 250.0);
+    scene.run(20);
+    let drawn = studio.shoot(&scene.world, &[EVERYWHERE], 1.0, None)[0];
+    assert_eq!((drawn.heading, drawn.pace), (128, 1));
+}
+
+#[test]
 fn knockback_turns_nobody_round() {
     let mut scene = Scene::packed(1);
     let mut studio = Studio::new(&mut scene.world, &[art(0)]);
@@ -346,9 +362,9 @@ fn each_death_leaves_one_corpse_for_the_length_of_its_clip() {
     let mut scene = Scene::packed(10);
     let mut studio = Studio::new(&mut scene.world, &[art(0)]);
     let ids = ids(&scene.world);
-    scene.world.kill(&ids[..3]);
+    scene.world.damage(&ids[..3], 1.0).unwrap();
     studio.painter.after_kills(&scene.world);
-    scene.world.kill(&ids[3..5]);
+    scene.world.damage(&ids[3..5], 1.0).unwrap();
     for tick in 1..20 {
         studio.tick(&mut scene, Scene::run);
         let drawn = studio

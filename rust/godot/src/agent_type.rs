@@ -341,11 +341,7 @@ impl HordeAgentType {
     fn check(&self) -> Checked {
         self.kind()?;
         self.check_art()?;
-        check::within("max_health", self.max_health, 1e-6..=1e30)?;
-        check::within("attack_damage", self.attack_damage, 0.0..=1e30)?;
-        check::length("attack_cooldown", self.attack_cooldown)?;
-        check::length("attack_range", self.attack_range)?;
-        check::length("aggro_range", self.aggro_range)?;
+        self.arms().check()?;
         check::within("collision_layer", self.collision_layer, 0..=u32::MAX.into())?;
         Ok(())
     }

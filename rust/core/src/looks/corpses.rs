@@ -50,7 +50,7 @@ impl Corpses {
             position: death.position,
             died_at: now,
             slot,
-            gait: gait::facing(looks.gait(slot), Vec2::ZERO, style.rule, now),
+            gait: gait::facing(looks.gaits.get(slot), Vec2::ZERO, style.rule, now),
             tint: looks.set.tints.get(slot),
             scale: looks.set.scales.get(slot),
             kind: death.kind,

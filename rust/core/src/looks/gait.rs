@@ -10,6 +10,8 @@ use glam::Vec2;
 
 use super::Moment;
 use super::art::{Facing, Quarter};
+use super::scalar::{between, rounded};
+use crate::crowd::{AgentKind, Order};
 
 pub const UNSEEN: u32 = 0;
 pub const FULL_PACE: u32 = 8;
@@ -19,9 +21,11 @@ const CLOCK: u32 = SEEN - 1;
 
 /// The gaps between these keep a jostled agent from changing its mind. All are in paces.
 const STARTS_WALKING: f32 = 1.5;
-const STOPS_WALKING: f32 = 0.4;
+const STOPS_WALKING: f32 = 0.15;
 const CHANGES_PACE: f32 = 0.8;
-const TURNS: f32 = 1.0;
+const TURNS: f32 = 2.0;
+/// No slowness lowers those thresholds by more, or the faintest nudge would pass them.
+const LEAST_VIGOUR: f32 = 0.05;
 
 /// From the low byte up: the step between headings, how far off its heading an agent may move, the
 /// heading that it starts with, and whether it has a walk clip.
@@ -57,26 +61,33 @@ impl Rule {
     }
 }
 
-/// The gait of an agent that makes good `x` and `y`, in paces.
+/// The share of their kind's speed at which agents with this order may be going on purpose.
+pub fn vigour(order: Order, kind: &AgentKind) -> f32 {
+    match order {
+        Order::Drive => LEAST_VIGOUR,
+        Order::Wander => 0.25,
+        _ => 1.0 - 0.75 * kind.terrain_slowdown,
+    }
+}
+
+/// The gait of an agent that makes good `x` and `y`, in paces. The less its `vigour`, the slower a
+/// movement counts as its own, and not as jostling.
 #[inline(always)]
-pub fn moving(gait: u32, x: f32, y: f32, rule: Rule, now: Moment) -> u32 {
+pub fn moving(gait: u32, x: f32, y: f32, vigour: f32, rule: Rule, now: Moment) -> u32 {
     let is_seen = gait & SEEN != 0;
     let speed = (x * x + y * y).sqrt();
+    let zeal = speed / between(vigour, LEAST_VIGOUR, 1.0);
     let old_pace = gait >> 20 & 0xf;
 
-    let wanted = if speed < MAX_PACE { speed } else { MAX_PACE };
+    let wanted = between(speed, 1.0, MAX_PACE);
     let is_off = (wanted - old_pace as i32 as f32).abs() > CHANGES_PACE;
-    let pace = if is_off {
-        rounded(wanted).max(1)
-    } else {
-        old_pace
-    };
+    let pace = if is_off { rounded(wanted) } else { old_pace };
     let threshold = if old_pace == 0 {
         STARTS_WALKING
     } else {
         STOPS_WALKING
     };
-    let walks = (speed > threshold) & (rule.0 & Rule::WALKS != 0);
+    let walks = (zeal > threshold) & (rule.0 & Rule::WALKS != 0);
     let pace = if walks { pace } else { 0 };
 
     let goes_on = is_seen & ((pace == 0) == (old_pace == 0));
@@ -88,7 +99,7 @@ pub fn moving(gait: u32, x: f32, y: f32, rule: Rule, now: Moment) -> u32 {
     let offset = clock.wrapping_sub(run(pace, now)) & CLOCK;
 
     let heading = if is_seen { gait >> 24 } else { rule.byte(2) };
-    let heading = if speed > TURNS {
+    let heading = if zeal > TURNS {
         turned(heading, x, y, rule)
     } else {
         heading
@@ -99,7 +110,7 @@ pub fn moving(gait: u32, x: f32, y: f32, rule: Rule, now: Moment) -> u32 {
 /// The gait of an agent that looks `towards` something, at the pace that it had.
 pub fn facing(gait: u32, towards: Vec2, rule: Rule, now: Moment) -> u32 {
     let gait = if gait == UNSEEN {
-        moving(gait, 0.0, 0.0, rule, now)
+        moving(gait, 0.0, 0.0, 1.0, rule, now)
     } else {
         gait
     };
@@ -141,11 +152,4 @@ fn angle(x: f32, y: f32) -> u32 {
     let angle = if is_steep { 64.0 - angle } else { angle };
     let angle = if x < 0.0 { 128.0 - angle } else { angle };
     rounded(if y < 0.0 { 256.0 - angle } else { angle }) & 0xff
-}
-
-/// For values from 0 to 2²². Unlike `as`, it has no saturation to keep it out of vectors.
-#[inline(always)]
-pub fn rounded(value: f32) -> u32 {
-    const UNIT_STEPS: f32 = (1 << 23) as f32;
-    (value + UNIT_STEPS).to_bits() & ((1 << 23) - 1)
 }

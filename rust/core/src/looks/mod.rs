@@ -6,22 +6,23 @@
 
 mod actions;
 mod art;
+mod bands;
 mod corpses;
 mod cull;
 mod gait;
 mod order;
 mod painter;
 mod planes;
+mod scalar;
+mod traces;
 mod wardrobe;
-
-use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
 
 use glam::{Vec2, Vec4};
 use serde::{Deserialize, Serialize};
 
 pub use actions::{Action, MAX_CLIPS};
 pub use art::{Art, Badge, Clip, Facing, Frame, HealthBar, MAX_SCALE, Quarter, Roles};
-pub use order::{Draw, MAX_BATCHES};
+pub use order::{Draw, ENTRY_BITS, MAX_BATCHES};
 pub use painter::{Painter, Picture, Shot};
 pub use planes::{Layout, Plane};
 pub use wardrobe::Wardrobe;
@@ -29,6 +30,7 @@ pub use wardrobe::Wardrobe;
 use crate::check::{self, Checked};
 use crate::crowd::{AgentId, Crowd, PerSlot};
 use crate::world::World;
+use traces::Traces;
 
 /// A time, in [`MOMENTS_A_SECOND`]. It follows from the tick, so animation pauses with the game.
 pub type Moment = u32;
@@ -60,8 +62,7 @@ pub struct Looks {
     set: SavedLooks,
     /// No agent's scale is greater.
     largest_scale: f32,
-    /// By slot. Atomic only so that threads may write their own agents' entries.
-    gaits: Vec<AtomicU32>,
+    gaits: Traces,
     attacks: Stamps,
     hurts: Stamps,
     revision: u64,
@@ -151,29 +152,21 @@ impl Looks {
 
     fn note_attack(&mut self, id: AgentId, towards: Vec2, rule: gait::Rule, now: Moment) {
         self.attacks.stamp(id, now);
-        let gait = self.gaits[id.slot() as usize].get_mut();
-        *gait = gait::facing(*gait, towards, rule, now);
+        let gait = gait::facing(self.gaits.get(id.slot()), towards, rule, now);
+        self.gaits.set(id.slot(), gait);
         self.revision += 1;
     }
 
-    fn gait(&self, slot: u32) -> u32 {
-        self.gaits[slot as usize].load(Relaxed)
-    }
-
     pub(crate) fn on_spawn(&mut self, crowd: &Crowd, ids: &[AgentId]) {
-        self.make_room(crowd.slots().count());
+        self.gaits.resize(crowd.slots().count());
         for slot in ids.iter().map(|id| id.slot()) {
             self.set.tints.reset(slot);
             self.set.scales.reset(slot);
             self.set.played.reset(slot);
             self.attacks.by_slot.reset(slot);
             self.hurts.by_slot.reset(slot);
-            *self.gaits[slot as usize].get_mut() = gait::UNSEEN;
+            self.gaits.set(slot, gait::UNSEEN);
         }
-    }
-
-    fn make_room(&mut self, slots: usize) {
-        (self.gaits).resize_with(slots, || AtomicU32::new(gait::UNSEEN));
     }
 
     pub(crate) fn save(&self) -> SavedLooks {
@@ -195,18 +188,18 @@ impl Looks {
             looks.largest_scale = looks.largest_scale.max(check_scale(scale_from(stored))?);
         }
         looks.set = saved;
-        looks.make_room(slots);
+        looks.gaits.resize(slots);
         Ok(looks)
     }
 
     /// Takes on what was loaded, but keeps the gaits, so that a rollback turns nobody round.
     pub(crate) fn succeed(&mut self, loaded: Self) {
-        let slots = loaded.gaits.len();
+        let slots = loaded.gaits.slots();
         *self = Self {
             gaits: std::mem::take(&mut self.gaits),
             revision: self.revision + 1,
             ..loaded
         };
-        self.make_room(slots);
+        self.gaits.resize(slots);
     }
 }

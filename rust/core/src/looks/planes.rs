@@ -2,13 +2,14 @@
 //!
 //! A plane that no living kind has a use for is left out, and the shader reads it as zero.
 
-use std::sync::atomic::Ordering::Relaxed;
-
+use super::Moment;
+use super::bands::Bands;
 use super::corpses::Corpse;
 use super::cull::{Run, Visible};
-use super::gait::{self, Rule};
-use super::{Looks, Moment};
-use crate::crowd::{Crowd, KindId, PerSlot, tag};
+use super::gait::Rule;
+use super::scalar::fill;
+use super::traces::{Tracer, Traces};
+use crate::crowd::{KindId, PerSlot};
 use crate::world::World;
 
 /// The entries that one thread takes at a time.
@@ -18,7 +19,7 @@ const DYING: u32 = 1 << 12;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Plane {
-    /// The entry that each instance draws. Unlike the other planes it is in drawing order.
+    /// The entry that each instance draws, in the low 22 bits. It alone is in drawing order.
     Order,
     X,
     Y,
@@ -64,9 +65,13 @@ impl Layout {
         (self.present >> plane & 1 == 1).then_some(before.count_ones() as usize)
     }
 
-    /// Absent planes are empty.
-    pub(super) fn split(self, words: &mut [u32]) -> [&mut [u32]; PLANES] {
-        let mut planes = words.chunks_exact_mut(self.stride);
+    /// The planes in `rest`, which follow the `first`. Absent ones are empty.
+    pub(super) fn split<'a>(
+        self,
+        first: &'a mut [u32],
+        rest: &'a mut [u32],
+    ) -> [&'a mut [u32]; PLANES] {
+        let mut planes = std::iter::once(first).chain(rest.chunks_exact_mut(self.stride));
         std::array::from_fn(|plane| {
             self.rank(plane)
                 .and_then(|_| planes.next())
@@ -82,6 +87,7 @@ pub struct Member {
     pub batch: u16,
     pub rule: Rule,
     pub paces_a_unit: f32,
+    pub vigour: f32,
 }
 
 /// One frame's view of the world.
@@ -92,6 +98,8 @@ pub struct Scene<'a> {
     pub corpses: &'a [Corpse],
     /// By cohort, and then one for dead rows.
     pub members: &'a [Member],
+    pub bands: Bands,
+    pub depths: &'a Traces,
     pub blend: f32,
     pub now: Moment,
 }
@@ -111,7 +119,7 @@ impl Scene<'_> {
 
     /// The coordinates that a run is drawn at, across (`axis` 0) or down. NaN in a dead row.
     #[inline(always)]
-    pub fn coordinates(&self, run: &Run, axis: usize) -> impl Iterator<Item = f32> + use<'_> {
+    fn coordinates(&self, run: &Run, axis: usize) -> impl Iterator<Item = f32> + use<'_> {
         let crowd = &self.world.crowd;
         let after = &[&crowd.rows().x, &crowd.rows().y][axis][run.rows.clone()];
         let before = <[_; 2]>::from(crowd.previous_positions())[axis];
@@ -120,11 +128,12 @@ impl Scene<'_> {
         (after.iter().zip(before)).map(move |(after, before)| after + (before - after) * back)
     }
 
-    /// Writes the entries from `first` on, which fill `planes`.
+    /// Writes the entries from `first` on, which fill `planes`. In place of the order plane, which
+    /// is the sorter's, they hold the keys for y-sort.
     #[inline(always)]
     pub fn write_agents(&self, first: usize, planes: [&mut [u32]; PLANES]) {
         let [
-            _,
+            keys,
             x,
             y,
             roles,
@@ -146,7 +155,7 @@ impl Scene<'_> {
             (tints, &looks.set.tints),
             (scales, &looks.set.scales),
         ];
-        let mut strides = Strides::new(!gaits.is_empty());
+        let mut tracer = (gaits.len() + keys.len() > 0).then(Tracer::new);
         for run in self.runs(first..first + x.len()) {
             let at = run.first - first;
             let slots = &crowd.rows().slot[run.rows.clone()];
@@ -164,15 +173,19 @@ impl Scene<'_> {
                     run.rows.clone().map(|row| self.wounds(row).to_bits()),
                 );
             }
-            if let Some(strides) = &mut strides {
-                strides.write(self, &run, &mut gaits[at..at + slots.len()]);
+            let Some(tracer) = &mut tracer else { continue };
+            if let Some(gaits) = gaits.get_mut(at..at + slots.len()) {
+                tracer.write_gaits(self, &run, gaits);
+            }
+            if let Some(keys) = keys.get_mut(at..at + slots.len()) {
+                tracer.write_keys(self, &run, &y[at..], keys);
             }
         }
     }
 
     /// One value for each row of `run`, from its member and its slot.
     #[inline(always)]
-    fn write_members<T>(&self, run: &Run, out: &mut [T], value: impl Fn(Member, u32) -> T) {
+    pub fn write_members<T>(&self, run: &Run, out: &mut [T], value: impl Fn(Member, u32) -> T) {
         let rows = self.world.crowd.rows();
         let (cohorts, slots) = (&rows.cohort[run.rows.clone()], &rows.slot[run.rows.clone()]);
         let first = cohorts[0];
@@ -201,12 +214,16 @@ impl Scene<'_> {
         }
     }
 
-    /// Corpses' entries follow the agents'.
+    /// Corpses' entries follow the agents'. `planes` are as for those, but whole.
     pub fn write_corpses(&self, planes: &mut [&mut [u32]; PLANES]) {
         for (entry, corpse) in (self.visible.count()..).zip(self.corpses) {
             let [x, y] = corpse.position.to_array().map(f32::to_bits);
             let (role, at) = (role(corpse.kind, corpse.slot) | DYING, corpse.died_at);
+            let key = self
+                .bands
+                .key(corpse.position.y, corpse.slot, corpse.batch.into());
             let words = [
+                key,
                 x,
                 y,
                 role,
@@ -219,62 +236,9 @@ impl Scene<'_> {
                 corpse.scale,
                 0,
             ];
-            for (plane, word) in planes[Plane::X as usize..].iter_mut().zip(words) {
+            for (plane, word) in planes.iter_mut().zip(words) {
                 if let Some(place) = plane.get_mut(entry) {
                     *place = word;
-                }
-            }
-        }
-    }
-}
-
-/// Room for one run's gaits on their way through the vector unit.
-struct Strides {
-    old: [u32; CHUNK],
-    rules: [(Rule, f32); CHUNK],
-}
-
-impl Strides {
-    #[inline(always)]
-    fn new(is_needed: bool) -> Option<Self> {
-        is_needed.then(|| Self {
-            old: [0; CHUNK],
-            rules: [Default::default(); CHUNK],
-        })
-    }
-
-    #[inline(always)]
-    fn write(&mut self, scene: &Scene, run: &Run, gaits: &mut [u32]) {
-        let (crowd, looks): (&Crowd, &Looks) = (&scene.world.crowd, &scene.world.looks);
-        let (rows, count) = (crowd.rows(), gaits.len());
-        let part = run.rows.start..run.rows.start + count;
-        let (slots, tags) = (&rows.slot[part.clone()], &rows.tag[part.clone()]);
-        let [x, y, headway] = [&rows.velocity_x, &rows.velocity_y, &rows.headway];
-        let (x, y, headway) = (&x[part.clone()], &y[part.clone()], &headway[part.clone()]);
-        let (old, rules) = (&mut self.old[..count], &mut self.rules[..count]);
-
-        fill(old, slots.iter().map(|&slot| looks.gait(slot)));
-        scene.write_members(run, rules, |member, _| (member.rule, member.paces_a_unit));
-        for at in 0..count {
-            let (rule, paces_a_unit) = rules[at];
-            let (rule, factor) = (
-                rule.unless(tags[at] & tag::KNOCKED != 0),
-                headway[at] * paces_a_unit,
-            );
-            gaits[at] = gait::moving(old[at], x[at] * factor, y[at] * factor, rule, scene.now);
-        }
-
-        // Writing only what changed keeps threads from taking cache lines off each other.
-        for (block, (new, old)) in gaits.chunks(32).zip(old.chunks(32)).enumerate() {
-            let pairs = new.iter().zip(old).enumerate();
-            let mut changed = pairs.fold(0, |bits, (bit, (new, old))| {
-                bits | u32::from(new != old) << bit
-            });
-            while changed != 0 {
-                let at = 32 * block + changed.trailing_zeros() as usize;
-                changed &= changed - 1;
-                if rows.is_live(part.start + at) {
-                    looks.gaits[slots[at] as usize].store(gaits[at], Relaxed);
                 }
             }
         }
@@ -285,13 +249,6 @@ impl Strides {
 fn role(kind: KindId, slot: u32) -> u32 {
     // Multiples of the golden ratio spread any run of slots evenly.
     slot.wrapping_mul(0x9e37_79b9) & 0xffff_0000 | u32::from(kind.0)
-}
-
-#[inline(always)]
-fn fill<T>(out: &mut [T], values: impl Iterator<Item = T>) {
-    for (place, value) in out.iter_mut().zip(values) {
-        *place = value;
-    }
 }
 
 #[inline(always)]

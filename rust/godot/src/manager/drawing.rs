@@ -173,7 +173,11 @@ impl FlowFieldManager {
         canvas.show(&node.upcast(), outfit, picture, painter.draws(), is_new);
 
         let snaps = views.own.is_snap_2d_transforms_to_pixel_enabled();
-        let is_linear = views.own.is_using_hdr_2d();
+        // The Compatibility renderer, which has no such device, stays in sRGB.
+        let is_linear = views.own.is_using_hdr_2d()
+            && RenderingServer::singleton()
+                .get_rendering_device()
+                .is_some();
         let layout = picture.layout;
         let flags = i32::from(snaps) | i32::from(is_linear) << 1;
         let uniforms = Uniforms {

@@ -54,11 +54,17 @@ struct Cutting {
     size: IVec2,
 }
 
-/// The sources' pixels, which are slow to fetch from the GPU.
+/// The sources' pixels, kept because fetching them from the GPU would stall each new atlas.
 #[derive(Default)]
 pub struct Pixels(HashMap<InstanceId, Option<Gd<Image>>>);
 
 impl Pixels {
+    pub fn forget<'a>(&mut self, pieces: impl Iterator<Item = &'a Piece>) {
+        for piece in pieces {
+            self.0.remove(&piece.source.instance_id());
+        }
+    }
+
     fn cut(&mut self, piece: &Piece) -> Cutting {
         let fetch = || {
             // The headless renderer hands out its own image, not a copy.

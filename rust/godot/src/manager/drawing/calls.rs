@@ -66,7 +66,7 @@ impl FlowFieldManager {
     /// How many agents the last frame drew, the dying included: those in or close to the view of a camera.
     #[func]
     fn get_drawn_count(&self) -> i64 {
-        let is_drawing = self.drawing.canvas.is_some();
+        let is_drawing = self.drawing.canvas.is_some() && self.base().is_visible_in_tree();
         if is_drawing {
             self.drawing.painter.picture().instances as i64
         } else {

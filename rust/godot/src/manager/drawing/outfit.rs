@@ -48,6 +48,7 @@ pub struct Outfit {
     is_arranged: bool,
     /// The kind whose silent edits are looked for next.
     next_polled: usize,
+    pixels: Pixels,
     pub batches: Vec<Batch>,
     pub paints: Vec<Paint>,
 }
@@ -60,7 +61,9 @@ impl Outfit {
     /// Drops the kinds from `count` on.
     pub fn truncate(&mut self, count: usize) {
         self.is_arranged &= count >= self.costumes.len();
-        self.costumes.truncate(count);
+        for old in self.costumes.drain(count.min(self.costumes.len())..) {
+            self.pixels.forget(old.pieces());
+        }
     }
 
     /// `kind` is known, or is the next one. `force` reads the frames again even if they seem the same.
@@ -84,8 +87,10 @@ impl Outfit {
             z_index,
             atlas: None,
         };
-        self.costumes
-            .splice(index..self.costumes.len().min(index + 1), [costume]);
+        let place = index..self.costumes.len().min(index + 1);
+        for old in self.costumes.splice(place, [costume]) {
+            self.pixels.forget(old.pieces());
+        }
         self.is_arranged = false;
     }
 
@@ -123,7 +128,6 @@ impl Outfit {
                 .map(|costume| costume.art.clone())
                 .collect(),
             old_paints: std::mem::take(&mut self.paints),
-            pixels: Pixels::default(),
             outfit: self,
         };
         arrangement.outfit.batches.clear();
@@ -177,7 +181,6 @@ struct Arrangement<'a> {
     /// By kind, with their batches and regions filled in as they are placed.
     arts: Vec<Art>,
     old_paints: Vec<Paint>,
-    pixels: Pixels,
 }
 
 impl Arrangement<'_> {
@@ -205,7 +208,7 @@ impl Arrangement<'_> {
         } else {
             SHARED_SIDE
         };
-        match old.or_else(|| Atlas::pack(pieces(), side, &mut self.pixels).map(Rc::new)) {
+        match old.or_else(|| Atlas::pack(pieces(), side, &mut self.outfit.pixels).map(Rc::new)) {
             Some(atlas) => self.add_batch(kinds, Some(atlas.texture.clone()), Some(atlas)),
             None if kinds.len() > 1 => {
                 let (first, rest) = kinds.split_at(kinds.len() / 2);

@@ -3,16 +3,19 @@
 //! A frame is [`Painter::plan`] and, unless the last picture still serves, [`Painter::paint`].
 //! Neither allocates once the buffers have grown.
 
+mod events;
+
 use fearless_simd::dispatch;
 
+use super::bands::Bands;
 use super::corpses::{Corpse, Corpses};
 use super::cull::{self, Visible};
-use super::order::{Bands, Draw, Sorter};
+use super::order::{Draw, Sorter};
 use super::planes::{CHUNK, Layout, Member, PLANES, Plane, Scene};
+use super::traces::Traces;
 use super::wardrobe::{Needs, Wardrobe};
-use super::{Moment, moment};
+use super::{Moment, gait, moment};
 use crate::bounds::Bounds;
-use crate::combat::Death;
 use crate::world::World;
 
 /// A picture covers this share more than each view, so that a camera may move a little in it.
@@ -57,7 +60,7 @@ struct Sources {
 }
 
 enum Task<'a> {
-    Sort(&'a mut Sorter, &'a mut usize, &'a mut [u32]),
+    Sort(&'a mut Sorter, &'a mut [u32]),
     Write(usize, [&'a mut [u32]; PLANES]),
 }
 
@@ -80,6 +83,9 @@ pub struct Painter {
     visible: Visible,
     visible_corpses: Vec<Corpse>,
     bands: Bands,
+    /// For y-sort: by slot, and by entry.
+    depths: Traces,
+    keys: Vec<u32>,
     sorter: Sorter,
     picture: Picture,
 }
@@ -95,14 +101,6 @@ impl Painter {
         self.sources = None;
     }
 
-    /// For a world that was replaced, or that ran on with no calls here.
-    pub fn forget(&mut self, world: &World) {
-        self.corpses.keep(|_| false);
-        self.deaths_taken = world.combat.pending_deaths().len();
-        self.is_asleep = false;
-        self.discard();
-    }
-
     pub fn picture(&self) -> &Picture {
         &self.picture
     }
@@ -113,50 +111,6 @@ impl Painter {
 
     pub fn has_corpses(&self) -> bool {
         !self.corpses.list().is_empty()
-    }
-
-    /// Call it after a kill between ticks, before the next spawn.
-    pub fn after_kills(&mut self, world: &World) {
-        self.take_deaths(world, world.combat.pending_deaths());
-    }
-
-    pub fn before_tick(&mut self, world: &World) {
-        (self.revision_before, self.bounds_before) = (world.crowd.revision(), world.crowd.bounds());
-    }
-
-    pub fn after_tick(&mut self, world: &mut World) {
-        let now = moment(world, 1.0);
-        self.is_asleep = world.crowd.revision() == self.revision_before;
-        self.corpses.remove_finished(&self.wardrobe, now);
-        self.take_deaths(world, &world.combat.report().died);
-        self.deaths_taken = 0;
-
-        let World {
-            crowd,
-            combat,
-            looks,
-            ..
-        } = world;
-        for &id in &combat.report().hurt {
-            if crowd.slots().is_alive(id) {
-                looks.note_hurt(id, now);
-            }
-        }
-        for attack in &combat.report().attacks {
-            let Some(row) = crowd.row_of(attack.id) else {
-                continue;
-            };
-            let style = self.wardrobe.style(crowd.cohort_at(row).kind);
-            looks.note_attack(attack.id, attack.towards, style.rule, now);
-        }
-    }
-
-    fn take_deaths(&mut self, world: &World, deaths: &[Death]) {
-        let now = moment(world, 1.0);
-        for death in deaths.iter().skip(self.deaths_taken) {
-            (self.corpses).add(&world.looks, death, self.wardrobe.style(death.kind), now);
-        }
-        self.deaths_taken = deaths.len();
     }
 
     /// Returns whether a new picture is due. If so, [`Self::picture`] tells how many words it takes.
@@ -226,6 +180,7 @@ impl Painter {
         self.members.clear();
         for (cohort, &count) in cohorts.list().iter().zip(cohorts.counts()) {
             let style = self.wardrobe.style(cohort.kind);
+            let kind = world.crowd.kinds().get(usize::from(cohort.kind.0));
             if count > 0 {
                 (needs, batches) = (needs.and(style.needs), batches.max(style.batch + 1));
             }
@@ -234,6 +189,7 @@ impl Painter {
                 batch: style.batch,
                 rule: style.rule,
                 paces_a_unit: style.paces_a_unit,
+                vigour: kind.map_or(1.0, |kind| gait::vigour(cohort.order, kind)),
             });
         }
         self.members.push(Member::default());
@@ -289,48 +245,64 @@ impl Painter {
     pub fn paint(&mut self, world: &World, words: &mut [u32]) {
         let (layout, bands) = (self.picture.layout, self.bands);
         let is_worth_sharing = self.effort() >= WORTH_SHARING;
+        let (agents, corpses) = (self.visible.count(), self.visible_corpses.len());
+        if bands.is_y_sort() {
+            self.depths.resize(world.crowd.slots().count());
+        }
+        (self.keys).resize(
+            if bands.is_y_sort() {
+                agents + corpses
+            } else {
+                0
+            },
+            0,
+        );
         let blend = self.sources.map_or(1.0, |sources| sources.blend);
         let scene = Scene {
             world,
             visible: &self.visible,
             corpses: &self.visible_corpses,
             members: &self.members,
+            bands,
+            depths: &self.depths,
             blend,
             now: moment(world, blend),
         };
         let (planes, firsts) = words.split_at_mut(layout.end());
-        let mut planes = layout.split(planes);
-        scene.write_corpses(&mut planes);
-
-        let order = std::mem::take(&mut planes[Plane::Order as usize]);
-        let sort = Task::Sort(&mut self.sorter, &mut self.picture.instances, order);
-        let agents = scene.visible.count();
-        let mut chunks = planes.map(|plane| {
-            plane
-                .get_mut(..agents)
-                .unwrap_or_default()
-                .chunks_mut(CHUNK)
-        });
-        let writes = (0..agents).step_by(CHUNK).map(move |first| {
-            Task::Write(
-                first,
-                chunks
-                    .each_mut()
-                    .map(|plane| plane.next().unwrap_or_default()),
-            )
-        });
         world.workers.run(is_worth_sharing, |team| {
-            team.for_each(std::iter::once(sort).chain(writes), |task| match task {
-                Task::Sort(sorter, instances, order) => {
-                    *instances = dispatch!(team.simd, _simd => sorter.sort(&scene, bands, order));
+            let (order, rest) = planes.split_at_mut(layout.stride);
+            let mut planes = layout.split(&mut self.keys, rest);
+            scene.write_corpses(&mut planes);
+            let mut chunks = planes.map(|plane| {
+                plane
+                    .get_mut(..agents)
+                    .unwrap_or_default()
+                    .chunks_mut(CHUNK)
+            });
+            let writes = (0..agents).step_by(CHUNK).map(move |first| {
+                Task::Write(
+                    first,
+                    chunks
+                        .each_mut()
+                        .map(|plane| plane.next().unwrap_or_default()),
+                )
+            });
+            let sort = (!bands.is_y_sort()).then_some(Task::Sort(&mut self.sorter, order));
+            team.for_each(sort.into_iter().chain(writes), |task| match task {
+                Task::Sort(sorter, order) => {
+                    dispatch!(team.simd, _simd => sorter.sort_by_slot(&scene, order))
                 }
                 Task::Write(first, planes) => {
-                    dispatch!(team.simd, _simd => scene.write_agents(first, planes));
+                    dispatch!(team.simd, _simd => scene.write_agents(first, planes))
                 }
             });
+            if bands.is_y_sort() {
+                self.sorter.sort_by_key(team, bands, &self.keys, order);
+            }
         });
-        for (word, draw) in firsts.iter_mut().zip(self.draws()) {
+        for (word, draw) in firsts.iter_mut().zip(&self.sorter.draws) {
             *word = draw.first;
+            self.picture.instances += draw.count as usize;
         }
     }
 
@@ -338,6 +310,7 @@ impl Painter {
     fn effort(&self) -> usize {
         let layout = self.picture.layout;
         let gaits = layout.start(Plane::Gait).map_or(0, |_| 5);
-        layout.end() + gaits * layout.stride
+        let y_sort = if self.bands.is_y_sort() { 10 } else { 0 };
+        layout.end() + (gaits + y_sort) * layout.stride
     }
 }
