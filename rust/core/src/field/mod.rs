@@ -1,14 +1,40 @@
-//! Flow fields: for each goal, the way there from everywhere.
+//! Flow fields: for each set of goals, the way there from everywhere.
+//!
+//! What agents steer by follows from the terrain and from each field's [`state::State`] alone. All
+//! else is a cache that reads, background threads and repairs fill in any order with the same result.
 
-use std::cmp::Reverse;
-use std::collections::BinaryHeap;
+mod congestion;
+mod escape;
+mod goal;
+mod lattice;
+mod layer;
+mod patch;
+mod plan;
+mod read;
+mod route;
+mod sample;
+mod saved;
+mod schedule;
+mod solve;
+mod state;
+mod view;
 
-use fearless_simd::Level;
-use glam::{IVec2, Vec2};
+use glam::Vec2;
 use serde::{Deserialize, Serialize};
 
+pub use goal::{Goal, MAX_CONGESTION_COST, MAX_GOALS, Settings};
+pub use lattice::{MAX_ROUTED_WIDTH, routed_width};
+pub use read::{Reading, Walker};
+pub use saved::SavedFields;
+
+use self::congestion::Congestion;
+use self::lattice::Class;
+use self::route::{Purpose, Workshop};
+use self::saved::Clock;
+use self::state::{Change, Field, State};
+use self::view::View;
 use crate::check::{self, Checked};
-use crate::terrain::{Ground, GroundId, Terrain, WALL};
+use crate::terrain::{CellRect, Grid, GroundId, Terrain};
 use crate::workers::Workers;
 
 pub const MAX_FIELDS: usize = 4096;
@@ -41,7 +67,7 @@ pub struct Followers<'a> {
     pub y: &'a [f32],
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum News {
     None,
     /// Anything that sampling returns may differ from last tick.
@@ -51,31 +77,25 @@ pub enum News {
 }
 
 pub struct Samples<'a> {
+    /// Unit length or zero.
     pub dir_x: &'a mut [f32],
     pub dir_y: &'a mut [f32],
+    /// The route cost left in world units. It is finite, and falls along the direction.
     pub rank: &'a mut [f32],
+    /// The distance to where the agent will stop while it heads straight there, and otherwise
+    /// infinite. The sign bit is set where the goals are cut off.
     pub remaining: &'a mut [f32],
-}
-
-#[derive(Clone, Default, Serialize, Deserialize)]
-struct Field {
-    goal: Option<Vec2>,
-    announced: Option<Vec2>,
-}
-
-#[derive(Clone, Serialize, Deserialize)]
-pub struct SavedFields(Vec<Option<Field>>);
-
-struct Route {
-    group: Group,
-    goal: Option<Vec2>,
-    news: News,
-    distances: Vec<f32>,
 }
 
 pub struct Fields {
     fields: Vec<Option<Field>>,
-    routes: Vec<Route>,
+    clock: Clock,
+    update_rate: f32,
+    congestion: Congestion,
+    workshop: Workshop,
+    /// By group, as of the last tick.
+    views: Vec<Option<View>>,
+    followed: Vec<FieldId>,
 }
 
 impl Default for Fields {
@@ -87,204 +107,222 @@ impl Default for Fields {
 impl Fields {
     pub fn new() -> Self {
         Self {
-            fields: vec![Some(Field::default())],
-            routes: Vec::new(),
+            fields: vec![Some(Field::new(State::default()))],
+            clock: Clock::default(),
+            update_rate: 15.0,
+            congestion: Congestion::default(),
+            workshop: Workshop::default(),
+            views: Vec::new(),
+            followed: Vec::new(),
         }
     }
 
+    pub fn contains(&self, field: FieldId) -> bool {
+        self.field(field).is_some()
+    }
+
+    pub fn ids(&self) -> impl Iterator<Item = FieldId> {
+        (0..self.fields.len() as u16)
+            .map(FieldId)
+            .filter(|&field| self.contains(field))
+    }
+
+    /// A number that, unlike the id, no later field is given. The main field's is 0.
+    pub fn serial(&self, field: FieldId) -> Option<u64> {
+        Some(self.field(field)?.state.serial)
+    }
+
+    pub fn create(&mut self) -> Checked<FieldId> {
+        let index = self
+            .fields
+            .iter()
+            .position(Option::is_none)
+            .unwrap_or(self.fields.len());
+        check::within("the number of fields", index + 1, 1..=MAX_FIELDS)?;
+        self.fields
+            .resize_with(self.fields.len().max(index + 1), || None);
+        self.clock.last_serial += 1;
+        self.fields[index] = Some(Field::new(State {
+            serial: self.clock.last_serial,
+            ..State::default()
+        }));
+        Ok(FieldId(index as u16))
+    }
+
+    /// Nobody holds the field now. It is freed once no group follows it.
+    pub fn release(&mut self, field: FieldId) {
+        if let Some(released) = self.field_mut(field).filter(|_| field != FieldId::MAIN) {
+            released.state.is_released = true;
+        }
+    }
+
+    /// Takes back a [`Self::release`].
+    pub fn hold(&mut self, field: FieldId) {
+        if let Some(held) = self.field_mut(field) {
+            held.state.is_released = false;
+        }
+    }
+
+    pub fn goals(&self, field: FieldId) -> &[Goal] {
+        self.field(field)
+            .map_or(&[], |field| &field.state.orders.goals)
+    }
+
+    /// The cells round each goal that agents make for.
+    pub fn goal_cells(&self, field: FieldId, grid: &Grid) -> Vec<CellRect> {
+        let cells = |goal: &Goal| {
+            let reach = goal.half_size + goal.radius;
+            let inset = reach.min(Vec2::splat(grid.cell_size / 2.0));
+            CellRect {
+                min: grid.cell_at(goal.centre - reach + inset),
+                end: grid.cell_at(goal.centre + reach - inset) + 1,
+            }
+        };
+        self.goals(field)
+            .iter()
+            .filter(|_| !self.settings(field).flee)
+            .map(cells)
+            .collect()
+    }
+
     pub fn set_goal_point(&mut self, field: FieldId, position: Vec2) -> Checked {
-        check::point("position", position)?;
-        if let Some(Some(field)) = self.fields.get_mut(field.0 as usize) {
-            field.goal = Some(position);
+        self.set_goals(field, &[Goal::point(position)])
+    }
+
+    /// Agents have new routes in the next tick. But goals that are set again and again are taken to
+    /// be moving, as with [`Self::move_goals`].
+    pub fn set_goals(&mut self, field: FieldId, goals: &[Goal]) -> Checked {
+        self.change_goals(field, goals, Change::Set)
+    }
+
+    /// For goals on the move, whose routes catch up in the background.
+    pub fn move_goals(&mut self, field: FieldId, goals: &[Goal]) -> Checked {
+        self.change_goals(field, goals, Change::Moved)
+    }
+
+    fn change_goals(&mut self, field: FieldId, goals: &[Goal], change: Change) -> Checked {
+        goal::check_goals(goals)?;
+        if let Some(field) = self
+            .field_mut(field)
+            .filter(|field| field.state.orders.goals != goals)
+        {
+            let is_alike = goal::alike(&field.state.orders.goals, goals, |_, _| true);
+            field.note(if is_alike { change } else { Change::Ordered });
+            goals.clone_into(&mut field.state.orders.goals);
         }
         Ok(())
     }
 
-    /// The cells that the goals lie on.
-    pub fn goal_cells(
-        &self,
-        field: FieldId,
-        grid: &crate::terrain::Grid,
-    ) -> Vec<crate::terrain::CellRect> {
-        let cells = |goal| crate::terrain::CellRect::new(grid.cell_at(goal), IVec2::ONE);
-        self.goal(field).map(cells).into_iter().collect()
+    pub fn settings(&self, field: FieldId) -> Settings {
+        self.field(field)
+            .map(|field| field.state.orders.settings)
+            .unwrap_or_default()
     }
 
-    pub fn contains(&self, field: FieldId) -> bool {
-        matches!(self.fields.get(field.0 as usize), Some(Some(_)))
-    }
-
-    pub fn create(&mut self) -> Checked<FieldId> {
-        check::within("fields", self.fields.len() + 1, 1..=MAX_FIELDS)?;
-        self.fields.push(Some(Field::default()));
-        Ok(FieldId(self.fields.len() as u16 - 1))
-    }
-
-    pub fn release(&mut self, _field: FieldId) {}
-
-    fn goal(&self, field: FieldId) -> Option<Vec2> {
-        self.fields.get(field.0 as usize)?.as_ref()?.goal
-    }
-
-    pub fn advance(
-        &mut self,
-        terrain: &mut Terrain,
-        followers: Followers,
-        _tick_rate: u32,
-        _workers: &Workers,
-    ) -> bool {
-        let edited = terrain.take_changes() != Default::default();
-        let grid = *terrain.grid();
-        let mut moved = Vec::new();
-        for field in &mut self.fields {
-            moved.push(field.as_mut().is_some_and(|field| {
-                let near = matches!((field.goal, field.announced), (Some(a), Some(b)) if a.distance(b) <= grid.cell_size / 2.0);
-                !near && std::mem::replace(&mut field.announced, field.goal) != field.goal
-            }));
+    pub fn set_settings(&mut self, field: FieldId, settings: Settings) -> Checked {
+        settings.check()?;
+        if let Some(field) = self
+            .field_mut(field)
+            .filter(|field| field.state.orders.settings != settings)
+        {
+            field.state.orders.settings = settings;
+            field.note(Change::Ordered);
         }
-        let mut old = std::mem::take(&mut self.routes).into_iter();
-        let mut updated = false;
-        for &group in followers.groups {
-            let goal = self.goal(group.field);
-            let cell = |goal: Option<Vec2>| goal.map(|goal| grid.cell_at(goal));
-            let old = old.next().filter(|old| {
-                !edited && old.group.ground == group.ground && cell(old.goal) == cell(goal)
-            });
-            let news = match &old {
-                _ if moved.get(group.field.0 as usize) == Some(&true) => News::NewGoal,
-                Some(old) if old.goal == goal => News::None,
-                _ => News::Rerouted,
-            };
-            updated |= old.is_none() && goal.is_some();
-            let distances = old.map_or_else(
-                || integrate(terrain.ground(group.ground), goal),
-                |old| old.distances,
-            );
-            self.routes.push(Route {
-                group,
-                goal,
-                news,
-                distances,
-            });
-        }
-        updated
+        Ok(())
     }
 
+    /// The most rebuilds that one field begins in a second.
+    pub fn update_rate(&self) -> f32 {
+        self.update_rate
+    }
+
+    pub fn set_update_rate(&mut self, rate: f32) -> Checked {
+        self.update_rate = check_update_rate(rate)?;
+        Ok(())
+    }
+
+    /// What the last [`Self::advance`] changed for a group.
     pub fn news(&self, group: u16) -> News {
-        self.routes
+        let field = self
+            .followed
             .get(group as usize)
-            .map_or(News::None, |route| route.news)
+            .and_then(|&field| self.field(field));
+        field.map_or(News::None, |field| field.news)
     }
 
-    pub fn update_all(&mut self, _terrain: &mut Terrain, _workers: &Workers) {}
-
-    pub fn sample(
-        &self,
-        _simd: Level,
-        terrain: &Terrain,
-        group: &[u16],
-        x: &[f32],
-        y: &[f32],
-        out: Samples,
-    ) {
-        for (row, &group) in group.iter().enumerate() {
-            let route = self.routes.get(group as usize);
-            let sample = route.and_then(|route| route.sample(terrain, Vec2::new(x[row], y[row])));
-            let (direction, rank, remaining) = sample.unwrap_or((Vec2::ZERO, 0.0, f32::INFINITY));
-            (out.dir_x[row], out.dir_y[row]) = direction.into();
-            (out.rank[row], out.remaining[row]) = (rank, remaining);
+    /// Has agents follow the latest goals from the next tick, however long that takes to solve.
+    pub fn adopt(&mut self, field: FieldId) {
+        let (published, workshop) = (&self.congestion.published, &mut self.workshop);
+        if let Some(Some(field)) = self.fields.get_mut(field.0 as usize)
+            && (field.state.orders != field.state.adopted || field.state.due.is_some())
+        {
+            field.stage_latest(published);
+            field.adopt_next(workshop);
         }
     }
 
-    pub fn distance_for(
-        &mut self,
-        terrain: &mut Terrain,
-        _workers: &Workers,
-        field: FieldId,
-        ground: GroundId,
-        _radius: f32,
-        position: Vec2,
-    ) -> f32 {
-        let grid = terrain.grid();
-        let distances = integrate(terrain.ground(ground), self.goal(field));
-        grid.index(grid.cell_at(position))
-            .map_or(f32::INFINITY, |index| distances[index] * grid.cell_size)
+    /// Every field is current on return, for small walkers and for the agents that it has routed.
+    pub fn update_all(&mut self, terrain: &mut Terrain, workers: &Workers) {
+        self.follow_terrain(terrain);
+        for index in 0..self.fields.len() {
+            self.adopt(FieldId(index as u16));
+            let routes = self.fields[index].iter().flat_map(|field| &field.routes);
+            let mut classes: Vec<_> = routes
+                .filter(|route| route.reach.is_some())
+                .map(|route| route.class)
+                .collect();
+            if classes.is_empty() {
+                classes.push(Class::SMALL);
+            }
+            for class in classes {
+                if let Some(view) = self.view(
+                    index,
+                    class,
+                    0.0,
+                    Purpose::Steering,
+                    terrain,
+                    workers.simd(),
+                ) {
+                    let (route, land) = self.route_of(&view, terrain);
+                    route.finish(land, workers.simd(), view.limit.min(solve::FAR + 1));
+                }
+            }
+        }
     }
 
-    pub fn save(&self) -> SavedFields {
-        SavedFields(self.fields.clone())
-    }
-
-    pub fn load(saved: SavedFields, _terrain: &mut Terrain, _workers: &Workers) -> Checked<Self> {
-        check::within("fields", saved.0.len(), 1..=MAX_FIELDS)?;
-        Ok(Self {
-            fields: saved.0,
-            routes: Vec::new(),
+    /// The memory that a field's own routes hold.
+    pub fn bytes(&self, field: FieldId) -> usize {
+        self.field(field).map_or(0, |field| {
+            field.routes.iter().map(|route| route.solve.bytes()).sum()
         })
     }
-}
 
-impl Route {
-    fn sample(&self, terrain: &Terrain, position: Vec2) -> Option<(Vec2, f32, f32)> {
-        let (ground, goal) = (terrain.ground(self.group.ground), self.goal?);
-        let grid = ground.grid;
-        let at = |cell| {
-            grid.index(cell)
-                .map_or(f32::INFINITY, |index| self.distances[index])
-                * grid.cell_size
-        };
-        let (cell, offset) = (
-            grid.cell_at(position),
-            grid.cell_at(goal) - grid.cell_at(position),
-        );
-        let (long, short) = (
-            offset.abs().max_element() as f32,
-            offset.abs().min_element() as f32,
-        );
-        let unhindered = at(cell) <= (long + short * 0.4143 + 0.01) * grid.cell_size;
-        if unhindered || at(cell).is_infinite() {
-            let length = position.distance(goal);
-            return Some(((goal - position).normalize_or_zero(), length, length));
-        }
-        let rank = |next| at(next) + grid.centre(next).distance(position);
-        let next = steps(ground, cell).min_by(|&a, &b| rank(a).total_cmp(&rank(b)))?;
-        Some((
-            (grid.centre(next) - position).normalize_or_zero(),
-            rank(next),
-            f32::INFINITY,
-        ))
+    fn field(&self, field: FieldId) -> Option<&Field> {
+        self.fields.get(field.0 as usize)?.as_ref()
     }
-}
 
-fn steps(ground: Ground, cell: IVec2) -> impl Iterator<Item = IVec2> {
-    let around = (0..9)
-        .filter(|&i| i != 4)
-        .map(move |i| cell + IVec2::new(i % 3 - 1, i / 3 - 1));
-    around.filter(move |&next| {
-        [next, next.with_x(cell.x), next.with_y(cell.y)]
-            .iter()
-            .all(|&cell| ground.cost(cell) != WALL)
-    })
-}
+    fn field_mut(&mut self, field: FieldId) -> Option<&mut Field> {
+        self.fields.get_mut(field.0 as usize)?.as_mut()
+    }
 
-fn integrate(ground: Ground, goal: Option<Vec2>) -> Vec<f32> {
-    let grid = ground.grid;
-    let mut distances = vec![f32::INFINITY; grid.cell_count()];
-    let mut queue =
-        BinaryHeap::from_iter(goal.map(|goal| Reverse((0u32, grid.cell_at(goal).to_array()))));
-    while let Some(Reverse((bits, cell))) = queue.pop() {
-        let (distance, cell) = (f32::from_bits(bits), IVec2::from(cell));
-        let Some(index) = grid
-            .index(cell)
-            .filter(|&index| distance < distances[index])
-        else {
-            continue;
-        };
-        distances[index] = distance;
-        for next in steps(ground, cell) {
-            let step = (next - cell).as_vec2().length() * f32::from(ground.cost(next));
-            queue.push(Reverse(((distance + step).to_bits(), next.to_array())));
+    #[inline]
+    fn follow_terrain(&mut self, terrain: &mut Terrain) {
+        let (is_edited, is_new_grid) = self.workshop.follow(terrain);
+        self.clock.is_edited |= is_edited;
+        if !is_new_grid {
+            return;
+        }
+        for field in self.fields.iter_mut().flatten() {
+            field.jobs.clear();
+            field
+                .routes
+                .drain(..)
+                .for_each(|route| self.workshop.recycle(route));
+            field.is_at_rest = false;
         }
     }
-    distances
+}
+
+fn check_update_rate(rate: f32) -> Checked<f32> {
+    check::within("update_rate", rate, 0.01..=1000.0)
 }

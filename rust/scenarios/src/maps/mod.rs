@@ -1,5 +1,7 @@
 //! Maps: published ones from the folder that `FLOWFIELD_MAPS` names, and generated ones.
 
+mod rig;
+
 use std::path::{Path, PathBuf};
 
 use fastrand::Rng;
@@ -7,6 +9,8 @@ use flowfield_core::terrain::{CellRect, Grid, Terrain, WALL};
 use glam::IVec2;
 use movingai::Map2D;
 use movingai::parser::{parse_map_file, parse_scen_file};
+
+pub use rig::{Rig, Sample};
 
 /// A start, a goal and the published cost of the best route between them.
 #[derive(Clone, Copy, Debug)]

@@ -1,0 +1,315 @@
+//! Looks up, for one agent, what it heads for.
+
+use fearless_simd::Level;
+use glam::{IVec2, Vec2};
+
+use super::{ARRIVES, BELOW, BLENDED, CUT_OFF, Found, RIGHT, SOLE_GOAL, STRAIGHT_ON};
+use crate::field::Fields;
+use crate::field::escape::for_each_exit;
+use crate::field::goal::Goal;
+use crate::field::lattice::{Anchor, Lattice, plain_cost};
+use crate::field::plan::{End, range_of};
+use crate::field::route::Purpose;
+use crate::field::solve::{FAR, Reader, STRANDED, Solve, Task, UNREACHED};
+use crate::field::view::View;
+use crate::terrain::Terrain;
+
+/// Where an agent heads when it needs no blending.
+#[derive(Clone, Copy)]
+struct Heading {
+    flags: u32,
+    target: Vec2,
+    base: u32,
+}
+
+impl Heading {
+    const NOWHERE: Self = Self {
+        flags: 0,
+        target: Vec2::ZERO,
+        base: 0,
+    };
+}
+
+/// One group's route, with what most lookups need at hand.
+pub struct Source<'a> {
+    reader: Reader<'a>,
+    lattice: &'a Lattice,
+    solve: &'a Solve,
+    task: Task<'a>,
+    goals: &'a [Goal],
+    /// The highest cost at which agents move.
+    range: u32,
+    /// The only end, and where agents that see it head.
+    sole: (Anchor, Heading),
+    sole_node: IVec2,
+    /// Costs below this take the quickest path.
+    sole_below: u32,
+    /// [`ARRIVES`], unless the goals have moved on.
+    arrives: u32,
+    /// How far from its node an agent can stand, in world units.
+    slack: f32,
+    last_end: (Anchor, Option<End>),
+}
+
+impl<'a> Source<'a> {
+    pub fn new(fields: &'a Fields, view: &View, terrain: &'a Terrain, simd: Level) -> Option<Self> {
+        let field = fields.fields.get(view.field)?.as_ref()?;
+        let (route, land) = (
+            field.routes.get(view.route)?,
+            fields.workshop.layers.get(view.layer)?.land(terrain),
+        );
+        let (lattice, is_steering) = (land.lattice(), view.purpose == Purpose::Steering);
+        let cell_size = lattice.grid.cell_size;
+        let mut source = Self {
+            reader: route.solve.reader(),
+            lattice,
+            solve: &route.solve,
+            task: route.task(land, simd),
+            goals: if is_steering {
+                &field.aimed
+            } else {
+                &field.state.orders.goals
+            },
+            range: range_of(lattice, field.orders_for(view.purpose)),
+            sole: (Anchor::NONE, Heading::NOWHERE),
+            sole_node: IVec2::ZERO,
+            sole_below: 0,
+            arrives: if field.is_on_target || !is_steering {
+                ARRIVES
+            } else {
+                0
+            },
+            slack: (lattice.width as f32 / 2.0 * cell_size - view.radius)
+                .clamp(0.0, 0.45 * cell_size),
+            last_end: (Anchor::NONE, None),
+        };
+        if let Some(end) = route.ends.sole()
+            && !source.flees()
+            && source.goals[end.goal].is_point()
+        {
+            source.sole = (Anchor::new(end.node), source.toward(end, Vec2::ZERO));
+            source.sole_node = end.node;
+            source.sole_below = FAR.min(source.range.saturating_add(1));
+        }
+        Some(source)
+    }
+
+    fn flees(&self) -> bool {
+        self.task.request.safe_from.is_some()
+    }
+
+    #[inline(always)]
+    pub fn look_up(
+        &mut self,
+        half_cell: IVec2,
+        position: impl Fn() -> Vec2,
+        found: &mut Found,
+        lane: usize,
+    ) {
+        let halves = half_cell.wrapping_sub(self.lattice.first_half);
+        let node = halves >> 1;
+        if !self.lattice.contains(node) {
+            return self.outside(node, position()).write(found, lane);
+        }
+        let (cost, anchor) = self.reader.get(node);
+        let is_sole = cost < self.sole_below;
+        let (heading, is_plain) = if !is_sole {
+            self.head_from(node, cost, anchor, position())
+        } else if anchor == self.sole.0 {
+            (
+                self.sole.1,
+                cost == self.sole.1.base + plain_cost(self.sole_node - node),
+            )
+        } else {
+            (
+                Heading {
+                    flags: 0,
+                    ..self.sole.1
+                },
+                false,
+            )
+        };
+        heading.write(found, lane);
+        if is_plain {
+            return;
+        }
+        (found.costs[0][lane], found.anchors[0][lane]) = (cost, anchor.0);
+        (found.node[lane], found.goal[lane]) = (Anchor::new(node).0, self.sole.0.0);
+        let flags = heading.flags | BLENDED | (u32::from(is_sole) * SOLE_GOAL);
+        let side: IVec2 = halves & 1;
+        let other = node + 2 * side - 1;
+        for (index, node) in [node.with_x(other.x), node.with_y(other.y), other]
+            .into_iter()
+            .enumerate()
+        {
+            let (cost, anchor) = self.reader.get(node);
+            (found.costs[index + 1][lane], found.anchors[index + 1][lane]) = (cost, anchor.0);
+        }
+        found.flags[lane] = flags | (side.x as u32 * RIGHT) | (side.y as u32 * BELOW);
+    }
+
+    /// The heading, and whether it tells all: if not, the nodes round about are needed too.
+    #[inline(never)]
+    fn head_from(
+        &mut self,
+        node: IVec2,
+        cost: u32,
+        anchor: Anchor,
+        position: Vec2,
+    ) -> (Heading, bool) {
+        let (lattice, last) = (self.lattice, anchor.node());
+        let heading = if cost == UNREACHED && !self.task.land.is_open(node) {
+            self.escape(position)
+        } else if self.flees()
+            && !lattice.grid.bounded
+            && (node.min_element() == 0 || (lattice.size - node).min_element() == 1)
+            && anchor.node() == node
+        {
+            self.outside(node, position)
+        } else if cost == UNREACHED || (cost > self.range && !self.flees()) {
+            Heading::NOWHERE
+        } else if cost == FAR {
+            Heading {
+                flags: STRAIGHT_ON,
+                target: lattice.position(self.solve.after_far_node(self.task, node)),
+                base: FAR,
+            }
+        } else if lattice.contains(last) && self.reader.get(last).1 != anchor {
+            return (
+                Heading {
+                    flags: if cost >= STRANDED { CUT_OFF } else { 0 },
+                    ..Heading::NOWHERE
+                },
+                false,
+            );
+        } else {
+            let heading = self.toward_last_node(anchor, cost, position);
+            return (heading, cost == heading.base + plain_cost(last - node));
+        };
+        (heading, true)
+    }
+
+    /// `anchor` is where the route from a node of this `cost` stops.
+    fn toward_last_node(&mut self, anchor: Anchor, cost: u32, position: Vec2) -> Heading {
+        let (node, goals) = (anchor.node(), &self.task.request.goals);
+        if cost < STRANDED && !self.flees() {
+            if self.last_end.0 != anchor {
+                self.last_end = (anchor, self.task.ends.at(self.lattice, goals, node));
+            }
+            return self
+                .last_end
+                .1
+                .map_or(Heading::NOWHERE, |end| self.toward(end, position));
+        }
+        let (base, centre) = (
+            self.reader.cost(self.lattice.clamp(node)),
+            self.lattice.position(node),
+        );
+        let (flags, target) = match self.goals {
+            _ if self.flees() => (0, if cost == 0 { position } else { centre }),
+            [goal] => (CUT_OFF, self.closest_stand(goal, centre)),
+            _ => (CUT_OFF, centre),
+        };
+        Heading {
+            flags: flags | STRAIGHT_ON | self.arrives,
+            target,
+            base,
+        }
+    }
+
+    fn toward(&self, end: End, position: Vec2) -> Heading {
+        let goal = &self.goals[end.goal];
+        let target = if end.is_substitute {
+            self.closest_stand(goal, self.lattice.position(end.node))
+        } else if goal.is_point() {
+            goal.centre
+        } else if goal.distance(position) == 0.0 || !self.lattice.contains(end.node) {
+            goal.nearest(position)
+        } else {
+            self.lattice.position(end.node)
+        };
+        Heading {
+            flags: STRAIGHT_ON | self.arrives,
+            target,
+            base: end.cost,
+        }
+    }
+
+    fn closest_stand(&self, goal: &Goal, node: Vec2) -> Vec2 {
+        goal.nearest(node)
+            .clamp(node - self.slack, node + self.slack)
+    }
+
+    #[inline(never)]
+    fn outside(&self, node: IVec2, position: Vec2) -> Heading {
+        let edge = self.lattice.clamp(node);
+        if self.lattice.grid.bounded {
+            return self.escape(position);
+        }
+        let (anchor, mut heading) = self.sole;
+        if anchor == Anchor::NONE || self.range != u32::MAX || !self.task.ends.beyond.is_empty() {
+            return self.straight_for_nearest_goal(position);
+        }
+        if self.task.ends.points[0].1.is_substitute {
+            heading.flags &= !ARRIVES;
+        }
+        // Walls in the way add as much to its rank as to the ranks of those just inside.
+        let cost = self.reader.cost(edge);
+        if cost < FAR {
+            heading.base = cost.saturating_sub(plain_cost(anchor.node() - edge));
+        }
+        heading
+    }
+
+    fn straight_for_nearest_goal(&self, position: Vec2) -> Heading {
+        let way = |goal: &Goal| goal.distance(position) + goal.cost;
+        let Some(goal) = self.goals.iter().min_by(|a, b| way(a).total_cmp(&way(b))) else {
+            return Heading::NOWHERE;
+        };
+        let target = goal.nearest(position);
+        if self.range != u32::MAX && self.lattice.to_cost(way(goal)) > self.range {
+            Heading::NOWHERE
+        } else if self.flees() {
+            Heading {
+                flags: STRAIGHT_ON,
+                target: 2.0 * position - target,
+                base: 0,
+            }
+        } else {
+            Heading {
+                flags: STRAIGHT_ON | self.arrives,
+                target,
+                base: self.lattice.to_cost(goal.cost).min(FAR),
+            }
+        }
+    }
+
+    fn escape(&self, position: Vec2) -> Heading {
+        let mut best: Option<(u32, Vec2)> = None;
+        for_each_exit(self.task.land, position, |node, target| {
+            let cost = self.reader.cost(node);
+            if best.is_none_or(|(least, _)| cost < least) {
+                best = Some((cost, target));
+            }
+        });
+        match best {
+            None => self.straight_for_nearest_goal(position),
+            Some((cost, _)) if cost == UNREACHED || (cost > self.range && !self.flees()) => {
+                Heading::NOWHERE
+            }
+            Some((base, target)) => Heading {
+                flags: STRAIGHT_ON | if base >= STRANDED { CUT_OFF } else { 0 },
+                target,
+                base,
+            },
+        }
+    }
+}
+
+impl Heading {
+    #[inline(always)]
+    fn write(self, found: &mut Found, lane: usize) {
+        (found.flags[lane], found.base[lane]) = (self.flags, self.base);
+        (found.target_x[lane], found.target_y[lane]) = self.target.into();
+    }
+}
