@@ -43,7 +43,8 @@ pub(super) fn for_each_exit(land: Land, position: Vec2, mut exit: impl FnMut(IVe
     seen[REACH as usize] = 1 << REACH;
     let (mut next, mut end, mut found) = (0, 1, false);
     while next < end && !found {
-        for index in std::mem::replace(&mut next, end)..end {
+        let ring = std::mem::replace(&mut next, end)..end;
+        for index in ring {
             let [x, y, first_side] = queue[index];
             let from = IVec2::new(x.into(), y.into());
             for (side, to) in SIDES.map(|step| from + step).into_iter().enumerate() {

@@ -5,10 +5,8 @@
 
 use glam::{IVec2, Vec2};
 
-use crate::terrain::{CellRect, Grid, GroundId};
+use crate::terrain::{CellRect, Grid};
 
-/// Wider agents are routed as if they were this many cells wide.
-pub const MAX_ROUTED_WIDTH: i32 = 64;
 /// The side of a tile, in nodes.
 pub(super) const TILE: usize = 16;
 /// Half cells saturate here, so that sums of a few of them cannot overflow.
@@ -17,35 +15,6 @@ pub(super) const HALF_CELL_LIMIT: f32 = (1 << 28) as f32;
 /// Route costs are whole numbers. 577 / 408 is within two millionths of √2.
 pub(super) const STRAIGHT: u32 = 408;
 pub(super) const DIAGONAL: u32 = 577;
-
-/// Agents of one class share their routes.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) struct Class {
-    pub ground: GroundId,
-    pub width: i32,
-}
-
-impl Class {
-    /// The class that the reads of a field describe.
-    pub const SMALL: Self = Self {
-        ground: GroundId::WALKING,
-        width: 1,
-    };
-
-    pub fn new(ground: GroundId, radius: f32, grid: &Grid) -> Self {
-        Self {
-            ground,
-            width: routed_width(radius, grid),
-        }
-    }
-}
-
-/// The width in cells of the narrowest corridor that an agent is routed through.
-pub fn routed_width(radius: f32, grid: &Grid) -> i32 {
-    // The allowance lets an exact fit survive rounding.
-    let width = (2.0 * radius / grid.cell_size - 1e-4) as i32;
-    width.clamp(0, MAX_ROUTED_WIDTH - 1) + 1
-}
 
 /// A tile's place in a table that has a spare tile all round.
 pub(super) type TileId = usize;
@@ -104,12 +73,12 @@ impl Lattice {
     }
 
     /// `position` in the space where nodes lie at whole numbers.
-    pub fn to_nodes(&self, position: Vec2) -> Vec2 {
+    pub fn in_nodes(&self, position: Vec2) -> Vec2 {
         (position - self.position(IVec2::ZERO)) / self.grid.cell_size
     }
 
     /// A cost in world units as a route cost.
-    pub fn to_cost(&self, units: f32) -> u32 {
+    pub fn cost_of(&self, units: f32) -> u32 {
         (f64::from(units) / f64::from(self.grid.cell_size) * f64::from(STRAIGHT) + 0.5) as u32
     }
 

@@ -1,12 +1,12 @@
-//! The terrain as one class of agents is routed over it. Every field shares these.
+//! The terrain as one body is routed over it. Every field shares these.
 
 use std::sync::{Arc, OnceLock};
 
 use glam::IVec2;
 
-use super::lattice::{Class, Lattice, TileId, place_of};
+use super::lattice::{Lattice, TileId, place_of};
 use super::patch::{CLOSED, Patch, Survey};
-use crate::terrain::{CellRect, Ground, Terrain};
+use crate::terrain::{Body, CellRect, Ground, Terrain};
 
 /// A field that has missed more edited tiles than this starts afresh.
 const MAX_LOGGED_EDITS: usize = 4096;
@@ -62,7 +62,7 @@ impl Patches {
 }
 
 pub(super) struct Layer {
-    pub class: Class,
+    pub body: Body,
     patches: Arc<Patches>,
     is_whole: bool,
     /// The tiles edited most lately, and how many edits went before them.
@@ -71,8 +71,8 @@ pub(super) struct Layer {
 }
 
 impl Layer {
-    pub fn new(class: Class, terrain: &Terrain) -> Self {
-        let lattice = Lattice::new(terrain.grid(), class.width);
+    pub fn new(body: Body, terrain: &Terrain) -> Self {
+        let lattice = Lattice::new(terrain.grid(), body.width);
         let patches = Patches {
             lattice,
             tiles: vec![OnceLock::new(); lattice.table_length()],
@@ -80,7 +80,7 @@ impl Layer {
             closed: Arc::new(Patch::new(&Survey::CLOSED)),
         };
         Self {
-            class,
+            body,
             patches: Arc::new(patches),
             is_whole: false,
             edits: Vec::new(),
@@ -92,7 +92,7 @@ impl Layer {
     pub fn land<'a>(&'a self, terrain: &'a Terrain) -> Land<'a> {
         Land {
             patches: &self.patches,
-            ground: Some(terrain.ground(self.class.ground)),
+            ground: Some(terrain.ground(self.body.ground)),
         }
     }
 
@@ -118,7 +118,7 @@ impl Layer {
 
     /// Takes in that the terrain may have changed in `cells`.
     pub fn reread(&mut self, terrain: &Terrain, cells: CellRect) {
-        let (lattice, ground) = (self.patches.lattice, terrain.ground(self.class.ground));
+        let (lattice, ground) = (self.patches.lattice, terrain.ground(self.body.ground));
         let reach = lattice.width / 2 + 1;
         let nodes = CellRect {
             min: cells.min - lattice.first - reach,

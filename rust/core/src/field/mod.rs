@@ -23,18 +23,16 @@ use glam::Vec2;
 use serde::{Deserialize, Serialize};
 
 pub use goal::{Goal, MAX_CONGESTION_COST, MAX_GOALS, Settings};
-pub use lattice::{MAX_ROUTED_WIDTH, routed_width};
 pub use read::{Reading, Walker};
 pub use saved::SavedFields;
 
 use self::congestion::Congestion;
-use self::lattice::Class;
 use self::route::{Purpose, Workshop};
 use self::saved::Clock;
 use self::state::{Change, Field, State};
 use self::view::View;
 use crate::check::{self, Checked};
-use crate::terrain::{CellRect, Grid, GroundId, Terrain};
+use crate::terrain::{Body, CellRect, Grid, GroundId, Terrain};
 use crate::workers::Workers;
 
 pub const MAX_FIELDS: usize = 4096;
@@ -156,6 +154,18 @@ impl Fields {
         }
     }
 
+    /// Frees now, and not in the next tick, the released fields that none of `groups` follows.
+    pub fn free_released(&mut self, groups: &[Group]) {
+        for (field, id) in self.fields.iter_mut().zip(0..) {
+            let is_followed = || {
+                groups
+                    .iter()
+                    .any(|group| group.count > 0 && group.field.0 == id)
+            };
+            field.take_if(|field| field.state.is_released && !is_followed());
+        }
+    }
+
     /// Takes back a [`Self::release`].
     pub fn hold(&mut self, field: FieldId) {
         if let Some(held) = self.field_mut(field) {
@@ -267,22 +277,17 @@ impl Fields {
         for index in 0..self.fields.len() {
             self.adopt(FieldId(index as u16));
             let routes = self.fields[index].iter().flat_map(|field| &field.routes);
-            let mut classes: Vec<_> = routes
+            let mut bodies: Vec<_> = routes
                 .filter(|route| route.reach.is_some())
-                .map(|route| route.class)
+                .map(|route| route.body)
                 .collect();
-            if classes.is_empty() {
-                classes.push(Class::SMALL);
+            if bodies.is_empty() {
+                bodies.push(Body::SMALL_WALKER);
             }
-            for class in classes {
-                if let Some(view) = self.view(
-                    index,
-                    class,
-                    0.0,
-                    Purpose::Steering,
-                    terrain,
-                    workers.simd(),
-                ) {
+            for body in bodies {
+                if let Some(view) =
+                    self.view(index, body, 0.0, Purpose::Steering, terrain, workers.simd())
+                {
                     let (route, land) = self.route_of(&view, terrain);
                     route.finish(land, workers.simd(), view.limit.min(solve::FAR + 1));
                 }

@@ -40,7 +40,7 @@ impl Request {
             centre: if goal.is_point() {
                 lattice.node_at(goal.centre).as_vec2()
             } else {
-                lattice.to_nodes(goal.centre)
+                lattice.in_nodes(goal.centre)
             },
             half_size: goal.half_size / cell_size,
             radius: goal.radius / cell_size,
@@ -60,7 +60,7 @@ impl Request {
 pub(super) fn range_of(lattice: &Lattice, orders: &Orders) -> u32 {
     match orders.settings.max_range {
         0.0 => u32::MAX,
-        range => lattice.to_cost(range).min(super::solve::FAR / 2),
+        range => lattice.cost_of(range).min(super::solve::FAR / 2),
     }
 }
 

@@ -2,12 +2,11 @@
 
 use fearless_simd::Level;
 
-use super::lattice::Class;
 use super::layer::{Land, Layer};
 use super::plan::{Ends, Request};
 use super::solve::{Solve, Task};
 use super::state::Field;
-use crate::terrain::{Grid, Terrain};
+use crate::terrain::{Body, Grid, Terrain};
 
 /// Enough for the rebuilds that can be under way at once.
 const MAX_SPARE_ROUTES: usize = 64;
@@ -23,9 +22,9 @@ pub(super) enum Purpose {
     Distances,
 }
 
-/// One request solved for one class.
+/// One request solved for one body.
 pub(super) struct Route {
-    pub class: Class,
+    pub body: Body,
     pub request: Request,
     pub ends: Ends,
     pub solve: Solve,
@@ -106,12 +105,12 @@ impl Workshop {
         (changes.everything || !changes.cells.is_empty(), is_new_grid)
     }
 
-    pub fn layer(&mut self, class: Class, terrain: &Terrain) -> usize {
+    pub fn layer(&mut self, body: Body, terrain: &Terrain) -> usize {
         self.layers
             .iter()
-            .position(|layer| layer.class == class)
+            .position(|layer| layer.body == body)
             .unwrap_or_else(|| {
-                self.layers.push(Layer::new(class, terrain));
+                self.layers.push(Layer::new(body, terrain));
                 self.layers.len() - 1
             })
     }
@@ -127,7 +126,7 @@ impl Workshop {
     pub fn begin(&mut self, layer: usize, terrain: &Terrain) -> Route {
         let layer = &self.layers[layer];
         let mut route = self.spare.pop().unwrap_or_else(|| Route {
-            class: layer.class,
+            body: layer.body,
             request: Request::default(),
             ends: Ends::default(),
             solve: Solve::default(),
@@ -139,7 +138,7 @@ impl Workshop {
         self.spare_taken_at = self.tick;
         std::mem::swap(&mut route.request, &mut self.request);
         self.request.congestion = None;
-        (route.class, route.editions, route.edits_seen) = (layer.class, [0; 3], layer.edit_count());
+        (route.body, route.editions, route.edits_seen) = (layer.body, [0; 3], layer.edit_count());
         (route.used_at, route.reach) = (self.tick, None);
         route.ends.set(layer.land(terrain), &route.request.goals);
         route.solve.restart(layer.land(terrain).lattice());
@@ -150,16 +149,16 @@ impl Workshop {
     pub fn route(
         &mut self,
         field: &mut Field,
-        class: Class,
+        body: Body,
         purpose: Purpose,
         terrain: &Terrain,
         simd: Level,
     ) -> (usize, usize) {
-        let (layer, edition) = (self.layer(class, terrain), field.edition(purpose));
+        let (layer, edition) = (self.layer(body, terrain), field.edition(purpose));
         let known = field
             .routes
             .iter()
-            .position(|route| route.class == class && route.editions[purpose as usize] == edition);
+            .position(|route| route.body == body && route.editions[purpose as usize] == edition);
         let index = known.unwrap_or_else(|| self.find_or_begin(field, layer, purpose, terrain));
         let route = &mut field.routes[index];
         (route.editions[purpose as usize], route.used_at) = (edition, self.tick);
@@ -176,7 +175,7 @@ impl Workshop {
         purpose: Purpose,
         terrain: &Terrain,
     ) -> usize {
-        let class = self.layers[layer].class;
+        let body = self.layers[layer].body;
         let orders = field.orders_for(purpose);
         let flee = orders.settings.flee && purpose != Purpose::Distances;
         self.request.set(
@@ -188,7 +187,7 @@ impl Workshop {
         if let Some(equal) = field
             .routes
             .iter()
-            .position(|route| route.class == class && route.request == self.request)
+            .position(|route| route.body == body && route.request == self.request)
         {
             return equal;
         }
@@ -196,7 +195,7 @@ impl Workshop {
         match field
             .routes
             .iter()
-            .position(|route| route.class == class && !field.has_use_for(route))
+            .position(|route| route.body == body && !field.has_use_for(route))
         {
             Some(index) => {
                 self.spare.push(field.routes.swap_remove(index));

@@ -96,6 +96,7 @@ impl SavedFields {
                 0..=last_serial,
             )?);
             check_goals(&state.announced)?;
+            check_goals(&state.ticked)?;
             [&state.orders, &state.adopted, &state.next]
                 .into_iter()
                 .try_for_each(|orders| orders.check())?;

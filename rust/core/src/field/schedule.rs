@@ -7,13 +7,13 @@ use glam::Vec2;
 
 use super::congestion::COUNTS_A_SECOND;
 use super::goal::alike;
-use super::lattice::{Class, STRAIGHT, half_cell_at};
+use super::lattice::{STRAIGHT, half_cell_at};
 use super::layer::Land;
 use super::solve::{FAR, MARGIN};
 use super::state::{Census, Change, Field};
 use super::view::{is_solved_whole, limit_of};
 use super::{Fields, Followers, News};
-use crate::terrain::{Grid, Terrain};
+use crate::terrain::{Body, Grid, Terrain};
 use crate::workers::Workers;
 
 /// What a slow machine is taken to solve in a second, directions included.
@@ -93,7 +93,7 @@ impl Fields {
     }
 
     /// Also frees the fields that nobody holds or follows.
-    pub(super) fn take_census(&mut self, followers: Followers, grid: &Grid) {
+    fn take_census(&mut self, followers: Followers, grid: &Grid) {
         for field in self
             .fields
             .iter_mut()
@@ -107,7 +107,7 @@ impl Fields {
             if let Some(Some(field)) = self.fields.get_mut(group.field.0 as usize) {
                 field.census.agents += u64::from(group.count);
                 field.census.any_even_width |=
-                    Class::new(group.ground, group.radius, grid).width % 2 == 0;
+                    Body::new(group.ground, group.radius, grid).width % 2 == 0;
             }
         }
         for field in &mut self.fields {
@@ -154,7 +154,7 @@ impl Fields {
                 .iter()
                 .filter_map(|route| Some((route, route.reach?)))
             {
-                let layer = self.workshop.layer(route.class, terrain);
+                let layer = self.workshop.layer(route.body, terrain);
                 let (patches, next) = (
                     self.workshop.layers[layer].snapshot(terrain),
                     &field.state.next,
@@ -201,9 +201,10 @@ impl Fields {
         if let Some(field) = &mut self.fields[tick as usize % count] {
             for index in (0..field.routes.len()).rev() {
                 let route = &field.routes[index];
-                let is_current = field.has_use_for(route) && terrain.has_ground(route.class.ground);
+                let is_current = field.has_use_for(route) && terrain.has_ground(route.body.ground);
                 // One is kept for reads, however rare they are.
-                let is_kept = is_current && route.class == Class::SMALL && field.routes.len() == 1;
+                let is_kept =
+                    is_current && route.body == Body::SMALL_WALKER && field.routes.len() == 1;
                 if !is_kept && tick > route.used_at + IDLE_TICKS {
                     field.routes.swap_remove(index);
                 }
@@ -214,12 +215,12 @@ impl Fields {
         }
         if tick.is_multiple_of(IDLE_TICKS) {
             let fields = || self.fields.iter().flatten();
-            let is_used = |class| {
+            let is_used = |body| {
                 fields().any(|field| {
-                    !field.jobs.is_empty() || field.routes.iter().any(|route| route.class == class)
+                    !field.jobs.is_empty() || field.routes.iter().any(|route| route.body == body)
                 })
             };
-            self.workshop.layers.retain(|layer| is_used(layer.class));
+            self.workshop.layers.retain(|layer| is_used(layer.body));
         }
     }
 }
@@ -228,6 +229,12 @@ impl Field {
     /// Tells agents of a change of orders, and returns whether it is an order or a move.
     fn take_change(&mut self, tick: u64, period: u64, grid: &Grid) -> Change {
         let state = &mut self.state;
+        if state.change < Change::Ordered && state.orders.goals == state.ticked {
+            // Goals that went away and came back between two ticks have not moved.
+            state.change = Change::None;
+            return Change::None;
+        }
+        state.ticked.clone_from(&state.orders.goals);
         let was_still = state.changed_at.is_none_or(|last| tick >= last + period);
         let has_jumped = || {
             !alike(&state.orders.goals, &state.announced, |a, b| {

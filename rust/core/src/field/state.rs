@@ -19,6 +19,8 @@ pub(super) struct State {
     /// The latest.
     pub orders: Orders,
     pub change: Change,
+    /// The goals as the last tick found them.
+    pub ticked: Vec<Goal>,
     /// The goals when agents were last told of new ones.
     pub announced: Vec<Goal>,
     /// What agents are routed by.
@@ -133,7 +135,7 @@ impl Field {
         for job in self.jobs.drain(..) {
             let built = job.finish();
             self.routes
-                .extract_if(.., |old| old.class == built.class)
+                .extract_if(.., |old| old.body == built.body)
                 .for_each(|old| workshop.recycle(old));
             self.routes.push(built);
         }

@@ -5,14 +5,14 @@ use glam::Vec2;
 
 use super::escape::for_each_exit;
 use super::goal::Orders;
-use super::lattice::{Class, Lattice};
+use super::lattice::Lattice;
 use super::layer::Land;
 use super::plan::range_of;
 use super::route::{Purpose, Route};
 use super::solve::MARGIN;
 use super::state::Field;
 use super::{Fields, Followers};
-use crate::terrain::{Grid, Terrain};
+use crate::terrain::{Body, Grid, Terrain};
 
 /// Solving this many cells takes about as long as checking on one agent for a second.
 const CELLS_AN_AGENT: u64 = 32;
@@ -27,6 +27,8 @@ pub(super) struct View {
     pub radius: f32,
     /// The wave need go no further.
     pub limit: u32,
+    /// Whether agents see the goals where they are now, and not where the routes lead.
+    pub chases: bool,
     is_partial: bool,
 }
 
@@ -81,7 +83,7 @@ impl Fields {
     pub(super) fn view(
         &mut self,
         field: usize,
-        class: Class,
+        body: Body,
         radius: f32,
         purpose: Purpose,
         terrain: &Terrain,
@@ -92,7 +94,7 @@ impl Fields {
             .get_mut(field)?
             .as_mut()
             .filter(|field| !field.orders_for(purpose).goals.is_empty())?;
-        let (layer, route) = self.workshop.route(source, class, purpose, terrain, simd);
+        let (layer, route) = self.workshop.route(source, body, purpose, terrain, simd);
         let orders = source.orders_for(purpose);
         let lattice = self.workshop.layers[layer].land(terrain).lattice();
         let limit = if purpose == Purpose::Distances {
@@ -108,6 +110,7 @@ impl Fields {
             purpose,
             radius,
             limit,
+            chases: false,
             is_partial,
         })
     }
@@ -132,18 +135,21 @@ impl Fields {
         views.clear();
         self.followed.clear();
         for group in followers.groups {
-            let class = Class::new(group.ground, group.radius, terrain.grid());
+            let body = Body::new(group.ground, group.radius, terrain.grid());
             let view = || {
                 self.view(
                     group.field.0 as usize,
-                    class,
+                    body,
                     group.radius,
                     Purpose::Steering,
                     terrain,
                     simd,
                 )
             };
-            views.push((group.count > 0).then(view).flatten());
+            views.push((group.count > 0).then(view).flatten().map(|view| View {
+                chases: true,
+                ..view
+            }));
             self.followed.push(group.field);
         }
         for view in views.iter().flatten() {

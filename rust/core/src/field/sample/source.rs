@@ -9,7 +9,7 @@ use crate::field::escape::for_each_exit;
 use crate::field::goal::Goal;
 use crate::field::lattice::{Anchor, Lattice, plain_cost};
 use crate::field::plan::{End, range_of};
-use crate::field::route::Purpose;
+
 use crate::field::solve::{FAR, Reader, STRANDED, Solve, Task, UNREACHED};
 use crate::field::view::View;
 use crate::terrain::Terrain;
@@ -58,23 +58,23 @@ impl<'a> Source<'a> {
             field.routes.get(view.route)?,
             fields.workshop.layers.get(view.layer)?.land(terrain),
         );
-        let (lattice, is_steering) = (land.lattice(), view.purpose == Purpose::Steering);
+        let (lattice, orders) = (land.lattice(), field.orders_for(view.purpose));
         let cell_size = lattice.grid.cell_size;
         let mut source = Self {
             reader: route.solve.reader(),
             lattice,
             solve: &route.solve,
             task: route.task(land, simd),
-            goals: if is_steering {
+            goals: if view.chases {
                 &field.aimed
             } else {
-                &field.state.orders.goals
+                &orders.goals
             },
-            range: range_of(lattice, field.orders_for(view.purpose)),
+            range: range_of(lattice, orders),
             sole: (Anchor::NONE, Heading::NOWHERE),
             sole_node: IVec2::ZERO,
             sole_below: 0,
-            arrives: if field.is_on_target || !is_steering {
+            arrives: if field.is_on_target || !view.chases {
                 ARRIVES
             } else {
                 0
@@ -267,7 +267,7 @@ impl<'a> Source<'a> {
             return Heading::NOWHERE;
         };
         let target = goal.nearest(position);
-        if self.range != u32::MAX && self.lattice.to_cost(way(goal)) > self.range {
+        if self.range != u32::MAX && self.lattice.cost_of(way(goal)) > self.range {
             Heading::NOWHERE
         } else if self.flees() {
             Heading {
@@ -279,7 +279,7 @@ impl<'a> Source<'a> {
             Heading {
                 flags: STRAIGHT_ON | self.arrives,
                 target,
-                base: self.lattice.to_cost(goal.cost).min(FAR),
+                base: self.lattice.cost_of(goal.cost).min(FAR),
             }
         }
     }

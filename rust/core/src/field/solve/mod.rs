@@ -1,4 +1,4 @@
-//! One field for one class of agents: exact route costs, and the anchor that each node heads for.
+//! One field for one body: exact route costs, and the anchor that each node heads for.
 //!
 //! A wave spreads from the goals tile by tile, cheapest first, and may stop and go on at any time.
 //! Every cost below the [`Solve::frontier`] is final, and so, after [`Solve::aim`], is its anchor.

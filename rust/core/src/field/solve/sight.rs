@@ -131,8 +131,8 @@ pub fn find_anchors<S: Simd>(
     let (mut current, mut other, mut axis) = (rows, columns, 0);
     loop {
         let mut waiting = still_waiting(simd, current);
-        for side in 0..2 {
-            if waiting & SWEEP[axis][side] != 0 {
+        for (side, flag) in SWEEP[axis].into_iter().enumerate() {
+            if waiting & flag != 0 {
                 sweep(simd, current, frame, corner, axis, side);
             }
         }

@@ -1,0 +1,89 @@
+//! The cost of the route from one position.
+
+use glam::{IVec2, Vec2};
+
+use super::{Reading, in_cells};
+use crate::field::escape::for_each_exit;
+use crate::field::lattice::{STRAIGHT, plain_cost};
+use crate::field::route::Purpose;
+use crate::field::solve::{FAR, MARGIN};
+
+impl Reading<'_> {
+    /// The cost of the route from the cell at `position`, in world units. It is infinite in walls,
+    /// out of range and where the goals are cut off.
+    pub fn distance(&mut self, position: Vec2) -> f32 {
+        self.distance_at(position, false)
+    }
+
+    /// For an agent, the cost varies within a cell.
+    pub(super) fn distance_at(&mut self, position: Vec2, is_agent: bool) -> f32 {
+        let Some(view) = self.view(Purpose::Distances) else {
+            return f32::INFINITY;
+        };
+        let range = self.range(&view);
+        let (route, land) = self.fields.route_of(&view, self.terrain);
+        let lattice = land.lattice();
+        let wanted = lattice.node_at(position);
+        let node = lattice.clamp(wanted);
+        let is_open = land.is_open(node) && (node == wanted || !lattice.grid.bounded);
+        if is_open || lattice.width > 1 {
+            // Cut-off nodes need not be led anywhere to be known as such.
+            route.cover(land, self.simd, position, view.limit.min(FAR + 1));
+        }
+        let (solve, cell_size) = (&route.solve, lattice.grid.cell_size);
+        let in_units = |cost: Option<u64>| {
+            cost.filter(|&cost| cost <= range)
+                .map_or(f32::INFINITY, |cost| in_cells(cost) * cell_size)
+        };
+        let cost = solve.route_cost(node);
+        if !is_open {
+            // A wide agent stands on a node that is too near a corner for routes, now and then.
+            let mut least = f32::INFINITY;
+            if lattice.width > 1
+                && !self
+                    .terrain
+                    .ground(self.walker.ground)
+                    .is_solid(lattice.grid.cell_at(position))
+            {
+                let via = |exit| {
+                    in_units(solve.route_cost(exit)) + lattice.position(exit).distance(position)
+                };
+                for_each_exit(land, position, |exit, _| least = least.min(via(exit)));
+            }
+            least
+        } else if node != wanted {
+            let outside = |offset: IVec2| {
+                u64::from(plain_cost(
+                    offset.clamp(IVec2::splat(-1 << 22), IVec2::splat(1 << 22)),
+                ))
+            };
+            let direct = route
+                .ends
+                .beyond
+                .iter()
+                .map(|end| u64::from(end.cost) + outside(end.node - wanted));
+            in_units(
+                direct
+                    .chain(cost.map(|cost| cost + outside(wanted - node)))
+                    .min(),
+            )
+        } else if let Some(own) = cost.filter(|_| is_agent) {
+            let offset = (position - lattice.position(node)) / cell_size;
+            let rise = |axis: IVec2| {
+                let along = offset.dot(axis.as_vec2());
+                let near = |step| {
+                    solve
+                        .route_cost(node + step)
+                        .filter(|&other| other <= own + u64::from(MARGIN))
+                };
+                let slope = |step| near(step).map(|other| (other as i64 - own as i64) as f32);
+                let step = if along < 0.0 { -axis } else { axis };
+                slope(step).or_else(|| Some(-slope(-step)?)).unwrap_or(0.0) * along.abs()
+            };
+            (in_units(cost) + (rise(IVec2::X) + rise(IVec2::Y)) * (cell_size / STRAIGHT as f32))
+                .max(0.0)
+        } else {
+            in_units(cost)
+        }
+    }
+}
