@@ -35,6 +35,8 @@ pub(super) struct Route {
     pub used_at: u64,
     /// The highest cost that one of its agents stood on at the start of this tick, if it has agents.
     pub reach: Option<u32>,
+    /// The first of their groups.
+    pub leader: u16,
 }
 
 impl Route {
@@ -134,6 +136,7 @@ impl Workshop {
             edits_seen: 0,
             used_at: 0,
             reach: None,
+            leader: 0,
         });
         self.spare_taken_at = self.tick;
         std::mem::swap(&mut route.request, &mut self.request);

@@ -24,6 +24,9 @@ pub(super) struct View {
     pub layer: usize,
     pub route: usize,
     pub purpose: Purpose,
+    /// The first group on the same route. Its view stands for them all.
+    pub leader: u16,
+    /// Of the largest agents that it stands for.
     pub radius: f32,
     /// The wave need go no further.
     pub limit: u32,
@@ -108,6 +111,7 @@ impl Fields {
             layer,
             route,
             purpose,
+            leader: 0,
             radius,
             limit,
             chases: false,
@@ -152,8 +156,19 @@ impl Fields {
             }));
             self.followed.push(group.field);
         }
-        for view in views.iter().flatten() {
-            self.route_of(view, terrain).0.reach = Some(0);
+        for group in 0..views.len() {
+            let Some(view) = views[group] else { continue };
+            let route = self.route_of(&view, terrain).0;
+            if route.reach.replace(0).is_none() {
+                route.leader = group as u16;
+            }
+            views[group] = Some(View {
+                leader: route.leader,
+                ..view
+            });
+            if let Some(leader) = &mut views[route.leader as usize] {
+                leader.radius = leader.radius.max(view.radius);
+            }
         }
         if views.iter().flatten().any(|view| view.is_partial) {
             self.cover_agents(&views, terrain, followers, simd);

@@ -111,6 +111,14 @@ impl Reading<'_> {
         Self { lags, ..self }
     }
 
+    /// Differs whenever the field, its orders or the terrain do.
+    pub fn revision(&self) -> [u64; 3] {
+        let field = self.fields.field(self.field);
+        let (serial, edition) =
+            field.map_or((0, 0), |field| (field.state.serial, field.latest_edition));
+        [serial, edition, self.terrain.revision()]
+    }
+
     fn view(&mut self, purpose: Purpose) -> Option<View> {
         let is_flight = purpose == Purpose::Distances
             && self.fields.field(self.field)?.state.adopted.settings.flee;

@@ -3,7 +3,7 @@
 use fearless_simd::prelude::*;
 use fearless_simd::{f32x16, mask32x16, u32x16};
 
-use super::{ARRIVES, BELOW, BLENDED, CUT_OFF, Found, LANES, RIGHT, SOLE_GOAL, STRAIGHT_ON};
+use super::{ARRIVES, BELOW, BLENDED, CUT_OFF, Found, RIGHT, SOLE_GOAL, STRAIGHT_ON};
 use crate::field::lattice::{Anchor, DIAGONAL, STRAIGHT};
 use crate::field::solve::{MARGIN, STRANDED};
 
@@ -19,21 +19,14 @@ const TINY: f32 = 1e-12;
 #[inline(always)]
 pub fn finish<S: Simd>(
     simd: S,
-    found: &Found,
+    found: &Found<S>,
     position: Pair<S>,
     rest: Pair<S>,
     cell_size: f32,
 ) -> [Floats<S>; 4] {
-    let (flags, node, base) = (
-        load(simd, &found.flags),
-        load(simd, &found.node),
-        load(simd, &found.base),
-    );
+    let (flags, node, base) = (found.flags, found.node, found.base);
     let zero = Floats::splat(simd, 0.0);
-    let to_target = [
-        Floats::from_slice(simd, &found.target_x) - position[0],
-        Floats::from_slice(simd, &found.target_y) - position[1],
-    ];
+    let to_target = [found.target[0] - position[0], found.target[1] - position[1]];
     let distance = length(to_target);
     let units_a_cost = cell_size / STRAIGHT as f32;
 
@@ -60,7 +53,7 @@ pub fn finish<S: Simd>(
         let (blend, cost) = blend(simd, found, offset, side);
         // Swaps the eight-way length of the straight line to a sole goal for its true length, so
         // that ranks meet those of agents who see the goal.
-        let to_goal = between(node, load(simd, &found.goal));
+        let to_goal = between(node, found.goal);
         let rounding =
             distance - plain_length([to_goal[0] - offset[0], to_goal[1] - offset[1]]) * cell_size;
         rank = is_blended.select(
@@ -86,14 +79,15 @@ pub fn finish<S: Simd>(
 /// The bilinear blend of the ways to four nodes' anchors, and of their costs. `offset` is the
 /// agent's place beside its node, and `side` the signs of that.
 #[inline(always)]
-fn blend<S: Simd>(simd: S, found: &Found, offset: Pair<S>, side: Pair<S>) -> (Pair<S>, Floats<S>) {
+fn blend<S: Simd>(
+    simd: S,
+    found: &Found<S>,
+    offset: Pair<S>,
+    side: Pair<S>,
+) -> (Pair<S>, Floats<S>) {
     let zero = Floats::splat(simd, 0.0);
-    let (node, cost) = (load(simd, &found.node), load(simd, &found.costs[0]));
-    let costs = [
-        load(simd, &found.costs[1]),
-        load(simd, &found.costs[2]),
-        load(simd, &found.costs[3]),
-    ];
+    let (node, cost) = (found.node, found.costs[0]);
+    let costs = [found.costs[1], found.costs[2], found.costs[3]];
     let (across, down) = (
         costs[0].simd_le(cost + MARGIN),
         costs[1].simd_le(cost + MARGIN),
@@ -111,11 +105,11 @@ fn blend<S: Simd>(simd: S, found: &Found, offset: Pair<S>, side: Pair<S>) -> (Pa
 
     let (x, y) = (offset[0].abs(), offset[1].abs());
     let (own_weight, weights) = ((1.0 - x) * (1.0 - y), [x * (1.0 - y), (1.0 - x) * y, x * y]);
-    let own = way_to(node, load(simd, &found.anchors[0]), offset);
+    let own = way_to(node, found.anchors[0], offset);
     let mut sum = [own[0] * own_weight, own[1] * own_weight];
     for index in 0..3 {
         // Opposed ways do not cancel: the agent's own node decides.
-        let way = way_to(node, load(simd, &found.anchors[index + 1]), offset);
+        let way = way_to(node, found.anchors[index + 1], offset);
         let agreement = (way[0] * own[0] + way[1] * own[1]).max(0.0);
         let weight = counts[index].select(weights[index] * agreement, zero);
         sum = [sum[0] + way[0] * weight, sum[1] + way[1] * weight];
@@ -138,11 +132,6 @@ fn blend<S: Simd>(simd: S, found: &Found, offset: Pair<S>, side: Pair<S>) -> (Pa
         [sum[0] / length, sum[1] / length],
         float(cost & (STRANDED - 1)) + rise,
     )
-}
-
-#[inline(always)]
-fn load<S: Simd>(simd: S, lanes: &[u32; LANES]) -> u32x16<S> {
-    u32x16::from_slice(simd, lanes)
 }
 
 #[inline(always)]

@@ -1,13 +1,15 @@
-//! What agents steer by. For every 16 agents, [`source`] looks each one up and [`blend`] does the
-//! arithmetic for all at once.
+//! What agents steer by. For every 16 agents, [`look_up`] reads their nodes, [`source`] deals with
+//! the unusual ones singly, and [`blend`] does the arithmetic.
 
 mod blend;
+mod look_up;
 mod source;
 
 use fearless_simd::prelude::*;
-use fearless_simd::{Level, dispatch, f32x16, i32x16};
-use glam::{IVec2, Vec2};
+use fearless_simd::{Level, dispatch, f32x16, i32x16, u16x16, u32x16};
+use glam::Vec2;
 
+use self::look_up::look_up;
 use self::source::Source;
 use super::lattice::HALF_CELL_LIMIT;
 use super::view::View;
@@ -32,19 +34,32 @@ const RIGHT: u32 = 32;
 const BELOW: u32 = 64;
 
 /// What the lookups found for each agent. Nodes are packed as anchors are.
-#[derive(Default)]
-#[repr(C, align(64))]
-struct Found {
-    flags: [u32; LANES],
-    target_x: [f32; LANES],
-    target_y: [f32; LANES],
+struct Found<S: Simd> {
+    flags: u32x16<S>,
+    target: [f32x16<S>; 2],
     /// The route cost left at the target.
-    base: [u32; LANES],
-    node: [u32; LANES],
-    goal: [u32; LANES],
+    base: u32x16<S>,
+    node: u32x16<S>,
+    goal: u32x16<S>,
     /// Of the agent's node, and of the nearest ones across, down and diagonally.
-    costs: [[u32; LANES]; 4],
-    anchors: [[u32; LANES]; 4],
+    costs: [u32x16<S>; 4],
+    anchors: [u32x16<S>; 4],
+}
+
+impl<S: Simd> Found<S> {
+    #[inline(always)]
+    fn nothing(simd: S) -> Self {
+        let zero = u32x16::splat(simd, 0);
+        Self {
+            flags: zero,
+            target: [f32x16::splat(simd, 0.0); 2],
+            base: zero,
+            node: zero,
+            goal: zero,
+            costs: [zero; 4],
+            anchors: [zero; 4],
+        }
+    }
 }
 
 impl Fields {
@@ -102,31 +117,35 @@ impl Fields {
         let grid = terrain.grid();
         let mut cached_groups = [NO_GROUP; CACHED];
         let mut sources: [Option<Source>; CACHED] = Default::default();
-        let mut found = Found::default();
+        let leader_of = |group: u16| {
+            views
+                .get(group as usize)
+                .and_then(Option::as_ref)
+                .map_or(NO_GROUP, |view| view.leader)
+        };
         dispatch!(level, simd => {
             for (block, groups) in group.as_chunks::<LANES>().0.iter().enumerate() {
                 let rows = block * LANES..(block + 1) * LANES;
-                let (x, y) = (&x[rows.clone()], &y[rows.clone()]);
-                let position = [f32x16::from_slice(simd, x), f32x16::from_slice(simd, y)];
+                let position = [f32x16::from_slice(simd, &x[rows.clone()]), f32x16::from_slice(simd, &y[rows.clone()])];
                 let (half_x, rest_x) = half_cells(position[0], grid.anchor.x, grid.cell_size);
                 let (half_y, rest_y) = half_cells(position[1], grid.anchor.y, grid.cell_size);
-                let (half_x, half_y) = (half_x.to_array(), half_y.to_array());
+                let leaders = if u16x16::from_slice(simd, groups).simd_eq(groups[0]).all_true() {
+                    u32x16::splat(simd, leader_of(groups[0]).into())
+                } else {
+                    u32x16::from_fn(simd, |lane| leader_of(groups[lane]).into())
+                };
 
-                let mut lane = 0;
-                while lane < LANES {
-                    let (group, place) = (groups[lane], groups[lane] as usize % CACHED);
-                    if cached_groups[place] != group {
-                        cached_groups[place] = group;
-                        sources[place] = views.get(group as usize).and_then(|view| Source::new(self, view.as_ref()?, terrain, level));
+                let mut found = Found::nothing(simd);
+                let mut left = leaders.simd_ne(u32::from(NO_GROUP)).to_bitmask();
+                while left != 0 {
+                    let leader = leaders.as_slice()[left.trailing_zeros() as usize % LANES];
+                    let (members, place) = (leaders.simd_eq(leader), leader as usize % CACHED);
+                    left &= !members.to_bitmask();
+                    if std::mem::replace(&mut cached_groups[place], leader as u16) != leader as u16 {
+                        sources[place] = views[leader as usize].and_then(|view| Source::new(self, &view, terrain, level));
                     }
-                    let Some(source) = &mut sources[place] else {
-                        found.flags[lane] = 0;
-                        lane += 1;
-                        continue;
-                    };
-                    while lane < LANES && groups[lane] == group {
-                        source.look_up(IVec2::new(half_x[lane], half_y[lane]), || Vec2::new(x[lane], y[lane]), &mut found, lane);
-                        lane += 1;
+                    if let Some(source) = &mut sources[place] {
+                        look_up(source, members, [half_x, half_y], position, &mut found);
                     }
                 }
 

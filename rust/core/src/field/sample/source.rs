@@ -1,9 +1,9 @@
-//! Looks up, for one agent, what it heads for.
+//! What an agent heads for when it is not simply on its way: near a goal, cut off, or off the field.
 
 use fearless_simd::Level;
 use glam::{IVec2, Vec2};
 
-use super::{ARRIVES, BELOW, BLENDED, CUT_OFF, Found, RIGHT, SOLE_GOAL, STRAIGHT_ON};
+use super::{ARRIVES, BLENDED, CUT_OFF, STRAIGHT_ON};
 use crate::field::Fields;
 use crate::field::escape::for_each_exit;
 use crate::field::goal::Goal;
@@ -16,10 +16,11 @@ use crate::terrain::Terrain;
 
 /// Where an agent heads when it needs no blending.
 #[derive(Clone, Copy)]
-struct Heading {
-    flags: u32,
-    target: Vec2,
-    base: u32,
+pub struct Heading {
+    pub flags: u32,
+    pub target: Vec2,
+    /// The route cost left at the target.
+    pub base: u32,
 }
 
 impl Heading {
@@ -32,18 +33,17 @@ impl Heading {
 
 /// One group's route, with what most lookups need at hand.
 pub struct Source<'a> {
-    reader: Reader<'a>,
-    lattice: &'a Lattice,
+    pub reader: Reader<'a>,
+    pub lattice: &'a Lattice,
     solve: &'a Solve,
     task: Task<'a>,
     goals: &'a [Goal],
     /// The highest cost at which agents move.
     range: u32,
     /// The only end, and where agents that see it head.
-    sole: (Anchor, Heading),
-    sole_node: IVec2,
-    /// Costs below this take the quickest path.
-    sole_below: u32,
+    pub sole: Option<(IVec2, Heading)>,
+    /// Nodes that cost less are in range, and neither far nor cut off.
+    pub ordinary_below: u32,
     /// [`ARRIVES`], unless the goals have moved on.
     arrives: u32,
     /// How far from its node an agent can stand, in world units.
@@ -71,9 +71,8 @@ impl<'a> Source<'a> {
                 &orders.goals
             },
             range: range_of(lattice, orders),
-            sole: (Anchor::NONE, Heading::NOWHERE),
-            sole_node: IVec2::ZERO,
-            sole_below: 0,
+            sole: None,
+            ordinary_below: FAR,
             arrives: if field.is_on_target || !view.chases {
                 ARRIVES
             } else {
@@ -87,9 +86,10 @@ impl<'a> Source<'a> {
             && !source.flees()
             && source.goals[end.goal].is_point()
         {
-            source.sole = (Anchor::new(end.node), source.toward(end, Vec2::ZERO));
-            source.sole_node = end.node;
-            source.sole_below = FAR.min(source.range.saturating_add(1));
+            source.sole = Some((end.node, source.toward(end, Vec2::ZERO)));
+        }
+        if !source.flees() {
+            source.ordinary_below = FAR.min(source.range.saturating_add(1));
         }
         Some(source)
     }
@@ -98,73 +98,16 @@ impl<'a> Source<'a> {
         self.task.request.safe_from.is_some()
     }
 
-    #[inline(always)]
-    pub fn look_up(
-        &mut self,
-        half_cell: IVec2,
-        position: impl Fn() -> Vec2,
-        found: &mut Found,
-        lane: usize,
-    ) {
-        let halves = half_cell.wrapping_sub(self.lattice.first_half);
-        let node = halves >> 1;
-        if !self.lattice.contains(node) {
-            return self.outside(node, position()).write(found, lane);
-        }
-        let (cost, anchor) = self.reader.get(node);
-        let is_sole = cost < self.sole_below;
-        let (heading, is_plain) = if !is_sole {
-            self.head_from(node, cost, anchor, position())
-        } else if anchor == self.sole.0 {
-            (
-                self.sole.1,
-                cost == self.sole.1.base + plain_cost(self.sole_node - node),
-            )
-        } else {
-            (
-                Heading {
-                    flags: 0,
-                    ..self.sole.1
-                },
-                false,
-            )
-        };
-        heading.write(found, lane);
-        if is_plain {
-            return;
-        }
-        (found.costs[0][lane], found.anchors[0][lane]) = (cost, anchor.0);
-        (found.node[lane], found.goal[lane]) = (Anchor::new(node).0, self.sole.0.0);
-        let flags = heading.flags | BLENDED | (u32::from(is_sole) * SOLE_GOAL);
-        let side: IVec2 = halves & 1;
-        let other = node + 2 * side - 1;
-        for (index, node) in [node.with_x(other.x), node.with_y(other.y), other]
-            .into_iter()
-            .enumerate()
-        {
-            let (cost, anchor) = self.reader.get(node);
-            (found.costs[index + 1][lane], found.anchors[index + 1][lane]) = (cost, anchor.0);
-        }
-        found.flags[lane] = flags | (side.x as u32 * RIGHT) | (side.y as u32 * BELOW);
-    }
-
-    /// The heading, and whether it tells all: if not, the nodes round about are needed too.
-    #[inline(never)]
-    fn head_from(
-        &mut self,
-        node: IVec2,
-        cost: u32,
-        anchor: Anchor,
-        position: Vec2,
-    ) -> (Heading, bool) {
+    /// `cost` and `anchor` are those of `node`, if that is in the lattice.
+    #[inline]
+    pub fn heading(&mut self, node: IVec2, cost: u32, anchor: Anchor, position: Vec2) -> Heading {
         let (lattice, last) = (self.lattice, anchor.node());
-        let heading = if cost == UNREACHED && !self.task.land.is_open(node) {
+        let is_on_edge = || node.min_element() == 0 || (lattice.size - node).min_element() == 1;
+        if !lattice.contains(node) {
+            self.outside(node, position)
+        } else if cost == UNREACHED && !self.task.land.is_open(node) {
             self.escape(position)
-        } else if self.flees()
-            && !lattice.grid.bounded
-            && (node.min_element() == 0 || (lattice.size - node).min_element() == 1)
-            && anchor.node() == node
-        {
+        } else if self.flees() && !lattice.grid.bounded && last == node && is_on_edge() {
             self.outside(node, position)
         } else if cost == UNREACHED || (cost > self.range && !self.flees()) {
             Heading::NOWHERE
@@ -174,19 +117,19 @@ impl<'a> Source<'a> {
                 target: lattice.position(self.solve.after_far_node(self.task, node)),
                 base: FAR,
             }
-        } else if lattice.contains(last) && self.reader.get(last).1 != anchor {
-            return (
-                Heading {
-                    flags: if cost >= STRANDED { CUT_OFF } else { 0 },
-                    ..Heading::NOWHERE
-                },
-                false,
-            );
+        } else if cost >= STRANDED && self.reader.anchor(last) != anchor {
+            Heading {
+                flags: BLENDED | CUT_OFF,
+                ..Heading::NOWHERE
+            }
         } else {
             let heading = self.toward_last_node(anchor, cost, position);
-            return (heading, cost == heading.base + plain_cost(last - node));
-        };
-        (heading, true)
+            let is_plain = cost == heading.base + plain_cost(last - node);
+            Heading {
+                flags: heading.flags | if is_plain { 0 } else { BLENDED },
+                ..heading
+            }
+        }
     }
 
     /// `anchor` is where the route from a node of this `cost` stops.
@@ -240,23 +183,25 @@ impl<'a> Source<'a> {
             .clamp(node - self.slack, node + self.slack)
     }
 
-    #[inline(never)]
+    #[inline]
     fn outside(&self, node: IVec2, position: Vec2) -> Heading {
         let edge = self.lattice.clamp(node);
         if self.lattice.grid.bounded {
             return self.escape(position);
         }
-        let (anchor, mut heading) = self.sole;
-        if anchor == Anchor::NONE || self.range != u32::MAX || !self.task.ends.beyond.is_empty() {
+        let Some((goal, mut heading)) = self
+            .sole
+            .filter(|_| self.range == u32::MAX && self.task.ends.beyond.is_empty())
+        else {
             return self.straight_for_nearest_goal(position);
-        }
+        };
         if self.task.ends.points[0].1.is_substitute {
             heading.flags &= !ARRIVES;
         }
         // Walls in the way add as much to its rank as to the ranks of those just inside.
         let cost = self.reader.cost(edge);
         if cost < FAR {
-            heading.base = cost.saturating_sub(plain_cost(anchor.node() - edge));
+            heading.base = cost.saturating_sub(plain_cost(goal - edge));
         }
         heading
     }
@@ -284,6 +229,7 @@ impl<'a> Source<'a> {
         }
     }
 
+    #[inline(never)]
     fn escape(&self, position: Vec2) -> Heading {
         let mut best: Option<(u32, Vec2)> = None;
         for_each_exit(self.task.land, position, |node, target| {
@@ -303,13 +249,5 @@ impl<'a> Source<'a> {
                 base,
             },
         }
-    }
-}
-
-impl Heading {
-    #[inline(always)]
-    fn write(self, found: &mut Found, lane: usize) {
-        (found.flags[lane], found.base[lane]) = (self.flags, self.base);
-        (found.target_x[lane], found.target_y[lane]) = self.target.into();
     }
 }

@@ -4,7 +4,7 @@ use fearless_simd::dispatch;
 use fearless_simd::prelude::*;
 
 use super::store::{Anchors, Block, Slot};
-use super::sweep::{self, Line, PAIRS, load};
+use super::sweep::{self, Line, each_pair, load};
 use super::{AIMED, CHANGED, Solve, Stage, TO_AIM, Task, UNREACHED, sight};
 use crate::field::lattice::{Anchor, TILE, TileId};
 use crate::field::patch::{FRAMED, Patch};
@@ -78,42 +78,47 @@ impl Solve {
         let (old, around) = (&self.store.anchors[slot], self.store.around(id));
         let mut followers = [0; 8];
         let mut count = 0;
-        let is_done = |tile: TileId| self.store.tiles[self.store.slot(tile)].flags & TO_AIM == 0;
-        for (axis, side) in PAIRS {
+        let is_done = |tile: TileId| {
+            self.store.tiles[self.store.slot(tile)].flags & (TO_AIM | AIMED) == AIMED
+        };
+        each_pair!(|axis, side| {
             let (row, column) = sweep::neighbour(axis, side);
-            if !is_done(around[row][column]) {
-                continue;
+            if is_done(around[row][column]) {
+                let place = |lane: usize| [15 * side * TILE + lane, lane * TILE + 15 * side][axis];
+                let outside = load(simd, &cost_frame[axis][side][1..]);
+                let mut edge = [0; TILE];
+                for (lane, cost) in edge.iter_mut().enumerate() {
+                    let is_new = is_first || rows.nodes()[place(lane)] != old.get(place(lane));
+                    *cost = if is_new {
+                        costs.nodes()[place(lane)]
+                    } else {
+                        UNREACHED
+                    };
+                }
+                let routes = sweep::routes_into(load(simd, &edge), patch, axis, side);
+                if (routes.simd_le(outside) & outside.simd_lt(Line::splat(simd, UNREACHED)))
+                    .any_true()
+                {
+                    followers[count] = around[row][column];
+                    count += 1;
+                }
             }
-            let place = |lane: usize| [15 * side * TILE + lane, lane * TILE + 15 * side][axis];
-            let outside = load(simd, &cost_frame[axis][side][1..]);
-            let mut edge = [0; TILE];
-            for (lane, cost) in edge.iter_mut().enumerate() {
-                let is_new = is_first || rows.nodes()[place(lane)] != old.get(place(lane));
-                *cost = if is_new {
-                    costs.nodes()[place(lane)]
-                } else {
-                    UNREACHED
-                };
-            }
-            let routes = sweep::routes_into(load(simd, &edge), patch, axis, side);
-            if (routes.simd_le(outside) & outside.simd_lt(Line::splat(simd, UNREACHED))).any_true()
-            {
-                followers[count] = around[row][column];
-                count += 1;
-            }
-        }
-        for (row, column) in PAIRS {
+        });
+        each_pair!(|row, column| {
             let (place, outside) = (
                 15 * (row * TILE + column),
                 cost_frame[0][row][column * (FRAMED - 1)],
             );
             let steps_here =
                 (sweep::route_into_corner(costs, patch, row, column)..UNREACHED).contains(&outside);
-            if steps_here && (is_first || rows.nodes()[place] != old.get(place)) {
+            if steps_here
+                && is_done(around[2 * row][2 * column])
+                && (is_first || rows.nodes()[place] != old.get(place))
+            {
                 followers[count] = around[2 * row][2 * column];
                 count += 1;
             }
-        }
+        });
         self.store.anchors[slot].set(rows);
         for &tile in &followers[..count] {
             self.ask_to_aim(tile);

@@ -8,7 +8,7 @@ use fearless_simd::prelude::*;
 
 use super::sow::{sow_ends, sow_lures};
 use super::store::{Block, Slot};
-use super::sweep::{self, COLUMNS, Line, PAIRS, ROWS, load};
+use super::sweep::{self, COLUMNS, Line, ROWS, each_pair, load};
 use super::{RAISED, STRANDED, Solve, Stage, TO_RAISE, Task, UNREACHED, UNSETTLED, UNSWEPT};
 use crate::field::lattice::TileId;
 use crate::field::patch::{FRAMED, Patch};
@@ -113,7 +113,7 @@ impl Solve {
         let is_unsettled =
             |solve: &Self, slot: Slot| solve.store.tiles[slot].flags & UNSETTLED != 0;
         let around = self.store.around(id);
-        for (axis, side) in PAIRS {
+        each_pair!(|axis, side| {
             let edge = load(simd, &[&fresh, &columns][axis].0[15 * side]);
             let (routes, outside) = (
                 sweep::routes_into(edge, patch, axis, side),
@@ -129,15 +129,15 @@ impl Solve {
             if leans_here.any_true() {
                 self.ask_to_raise(neighbour, edge.reduce_min());
             }
-        }
-        for (row, column) in PAIRS {
+        });
+        each_pair!(|row, column| {
             let route = sweep::route_into_corner(&fresh, patch, row, column);
             let neighbour = self.store.slot(around[2 * row][2 * column]);
             let leans_here = (route..UNREACHED).contains(&frame[0][row][column * (FRAMED - 1)]);
             if leans_here || (route < UNREACHED && is_unsettled(self, neighbour)) {
                 self.ask_to_raise(neighbour, route);
             }
-        }
+        });
     }
 
     /// Has the wave come back to a tile that was raised.

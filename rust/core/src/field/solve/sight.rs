@@ -12,17 +12,19 @@ use glam::IVec2;
 
 use super::UNREACHED;
 use super::store::{Block, Frame};
-use super::sweep::{Line, Spread, load, transpose};
+use super::sweep::{Line, Spread, each_pair, load, transpose};
 use crate::field::lattice::{Anchor, TILE};
 use crate::field::patch::Patch;
 
-/// A node with no anchor yet holds this flag, its steps, and the sweep that will take them.
-const WAITING: u32 = 1 << 31;
-const STRAIGHT_STEP: u32 = 1 << 30;
-const STEP_BEFORE: u32 = 1 << 29;
-const STEP_AFTER: u32 = 1 << 28;
+/// A node that waits for its anchor holds itself in its place, and above that its steps and the
+/// sweep that will take them. The flags rank the steps: a pair is best, then a straight one.
+const STRAIGHT_STEP: u32 = 1 << 31;
+const STEP_BEFORE: u32 = 1 << 30;
+const STEP_AFTER: u32 = 1 << 29;
+const SWEEP_MASK: u32 = 7 << 26;
 /// By axis, then by the side that the steps go to.
-const SWEEP: [[u32; 2]; 2] = [[1 << 27, 1 << 26], [1 << 25, 1 << 24]];
+const SWEEP: [[u32; 2]; 2] = [[5 << 26, 4 << 26], [3 << 26, 2 << 26]];
+const ANCHOR_MASK: u32 = (1 << 26) - 1;
 
 const LANES: [u32; TILE] = [0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15];
 
@@ -81,7 +83,7 @@ pub fn choose_steps<S: Simd>(
             [up.before.simd_eq(cost), up.after.simd_eq(cost)],
             [down.before.simd_eq(cost), down.after.simd_eq(cost)],
         ];
-        for (row, column) in super::sweep::PAIRS {
+        each_pair!(|row, column| {
             let (by_row, by_column) = (beside[0][row], beside[1][column]);
             let avoid = diagonal[row][column]
                 & by_row.max(by_column).simd_gt(cost)
@@ -97,11 +99,11 @@ pub fn choose_steps<S: Simd>(
                 choice,
             );
             diagonal[row][column] &= !avoid;
-        }
+        });
 
         let none = Line::splat(simd, 0);
         let mut best = none;
-        for (axis, side) in super::sweep::PAIRS {
+        each_pair!(|axis, side| {
             let [before, after] = if axis == 0 {
                 diagonal[side]
             } else {
@@ -110,16 +112,19 @@ pub fn choose_steps<S: Simd>(
             let steps = before.select(none + STEP_BEFORE, after.select(none + STEP_AFTER, none));
             best = best
                 .max(is_best[axis][side].select(steps | STRAIGHT_STEP, steps) | SWEEP[axis][side]);
-        }
+        });
         let steps_on = best.simd_ge(STEP_AFTER) & cost.simd_lt(UNREACHED);
         steps_on
-            .select(best | WAITING, choice)
+            .select(best | itself, choice)
             .store_slice(&mut out.0[line - 1]);
         (above, own, itself) = (own, below, itself + (1 << Anchor::BITS));
     }
 }
 
 /// Turns the steps in `rows` into anchors. `frame` holds the anchors round the tile.
+///
+/// One pass each way is enough. The cones of different sweeps share only their diagonal edges, and
+/// the rows, which take all lone diagonal steps, go first.
 #[inline(always)]
 pub fn find_anchors<S: Simd>(
     simd: S,
@@ -128,105 +133,106 @@ pub fn find_anchors<S: Simd>(
     frame: &Frame,
     corner: IVec2,
 ) {
-    let (mut current, mut other, mut axis) = (rows, columns, 0);
-    loop {
-        let mut waiting = still_waiting(simd, current);
-        for (side, flag) in SWEEP[axis].into_iter().enumerate() {
-            if waiting & flag != 0 {
-                sweep(simd, current, frame, corner, axis, side);
-            }
-        }
-        if waiting != 0 {
-            waiting = still_waiting(simd, current);
-        }
-        if waiting == 0 && axis == 0 {
-            return;
-        }
-        if axis == 0 && waiting & (SWEEP[1][0] | SWEEP[1][1]) == 0 {
-            continue;
-        }
-        transpose(simd, current, other);
-        (current, other, axis) = (other, current, 1 - axis);
+    if any_waiting(simd, rows, SWEEP[0][1]) {
+        pass::<S, 0>(simd, rows, frame, corner);
+    }
+    if any_waiting(simd, rows, SWEEP[1][1]) {
+        transpose(simd, rows, columns);
+        pass::<S, 1>(simd, columns, frame, corner);
+        transpose(simd, columns, rows);
     }
 }
 
-/// The sweeps that some node waits for.
 #[inline(always)]
-fn still_waiting<S: Simd>(simd: S, block: &Block) -> u32 {
+fn any_waiting<S: Simd>(simd: S, block: &Block, axis_flag: u32) -> bool {
     let mut flags = Line::splat(simd, 0);
     for line in &block.0 {
-        let line = load(simd, line);
-        flags |= line & (line.cast_signed() >> 31).cast_unsigned();
+        flags |= load(simd, line);
     }
-    flags.as_slice().iter().fold(0, |all, flags| all | flags)
+    has(flags, axis_flag).any_true()
 }
 
 #[inline(always)]
-fn has<S: Simd>(line: Line<S>, flags: u32) -> Mask<S> {
-    (line & flags).simd_eq(flags)
+fn has<S: Simd>(line: Line<S>, flag: u32) -> Mask<S> {
+    (line & flag).simd_ne(0)
 }
 
 #[inline(always)]
-fn sweep<S: Simd>(
-    simd: S,
+fn pass<S: Simd, const AXIS: usize>(simd: S, block: &mut Block, frame: &Frame, corner: IVec2) {
+    let first_line = (load(simd, &LANES) << (Anchor::BITS * AXIS as u32)) + Anchor::new(corner).0;
+    let (mut previous, mut next) = (
+        Spread::framed(simd, &frame[AXIS][0]),
+        Spread::framed(simd, &frame[AXIS][1]),
+    );
+    for step in 0..TILE {
+        previous = inherit::<S, AXIS, 0>(block, frame, first_line, step, previous);
+        next = inherit::<S, AXIS, 1>(block, frame, first_line, TILE - 1 - step, next);
+    }
+}
+
+/// Gives anchors to the nodes of one line that step to the line `behind`, on its `SIDE`.
+#[inline(always)]
+fn inherit<S: Simd, const AXIS: usize, const SIDE: usize>(
     block: &mut Block,
     frame: &Frame,
-    corner: IVec2,
-    axis: usize,
-    side: usize,
-) {
+    first_line: Line<S>,
+    line: usize,
+    behind: Spread<S>,
+) -> Spread<S> {
+    let simd = first_line.token();
     // Where the coordinates along and across the lines lie in an anchor.
-    let (along, across) = [(0, Anchor::BITS), (Anchor::BITS, 0)][axis];
-    let first_line = (load(simd, &LANES) << along) + Anchor::new(corner).0;
-    let toward = 2 * side as i32 - 1;
-    let mut behind = framed_line(simd, block, frame, axis, 17 * side);
-    for step in 0..TILE {
-        let line = if side == 0 { step } else { TILE - 1 - step };
-        let mut own = load(simd, &block.0[line]);
-        let waits = has(own, WAITING | SWEEP[axis][side]);
-        if waits.any_true() {
-            let itself = first_line + ((line as u32) << across);
-            let (straight, before) = (has(own, STRAIGHT_STEP), has(own, STEP_BEFORE));
-            let diagonal = before | has(own, STEP_AFTER);
-            let sideways = before.select(i32x16::splat(simd, -1), i32x16::splat(simd, 1));
-            let (level, slanted) = (behind.level, before.select(behind.before, behind.after));
-            let ready =
-                waits & !(straight & has(level, WAITING)) & !(diagonal & has(slanted, WAITING));
+    let (along, across) = (Anchor::BITS * AXIS as u32, Anchor::BITS * (1 - AXIS as u32));
+    let toward = 2 * SIDE as i32 - 1;
+    let (own, itself) = (
+        load(simd, &block.0[line]),
+        first_line + ((line as u32) << across),
+    );
+    let (straight, before, diagonal) = (
+        has(own, STRAIGHT_STEP),
+        has(own, STEP_BEFORE),
+        has(own, STEP_BEFORE | STEP_AFTER),
+    );
+    let (level, slanted) = (behind.level, before.select(behind.before, behind.after));
 
-            let (zero, one) = (i32x16::splat(simd, 0), i32x16::splat(simd, 1));
-            let (level_ahead, level_aside) = (
-                offset(level, itself, across) * toward,
-                offset(level, itself, along) * sideways,
-            );
-            let (slanted_ahead, slanted_aside) = (
-                offset(slanted, itself, across) * toward,
-                offset(slanted, itself, along) * sideways,
-            );
-            let level_fits = level_ahead.simd_gt(0)
-                & level_aside.simd_ge(0)
-                & level_aside.simd_le(diagonal.select(level_ahead, zero));
-            let slanted_fits = slanted_ahead.simd_gt(0)
-                & slanted_aside.simd_le(slanted_ahead)
-                & slanted_aside.simd_ge(straight.select(zero, slanted_ahead));
+    let (zero, one) = (i32x16::splat(simd, 0), i32x16::splat(simd, 1));
+    let (level_ahead, slanted_ahead) = (
+        offset(level, itself, across) * toward,
+        offset(slanted, itself, across) * toward,
+    );
+    let (level_aside, slanted_aside) =
+        (offset(level, itself, along), offset(slanted, itself, along));
+    let (level_aside, slanted_aside) = (
+        before.select(-level_aside, level_aside),
+        before.select(-slanted_aside, slanted_aside),
+    );
+    // An anchor that is this node, or on its line, is never in the cone.
+    let widest = diagonal.select(level_ahead, zero).cast_unsigned();
+    let level_fits = level_ahead.simd_gt(0) & level_aside.cast_unsigned().simd_le(widest);
+    let slanted_fits = slanted_aside.simd_le(slanted_ahead)
+        & slanted_aside.simd_ge(straight.select(zero, slanted_ahead))
+        & slanted_ahead.simd_gt(0);
 
-            let next = itself + ((toward as u32) << across);
-            let level = level_fits.select(level, next);
-            let slanted = slanted_fits.select(slanted, next + (sideways.cast_unsigned() << along));
-            let crossed = level_fits
-                & slanted_fits
-                & (level_aside * slanted_ahead).simd_gt(slanted_aside * level_ahead);
-            let level_is_further =
-                level_fits & level_ahead.simd_gt(slanted_fits.select(slanted_ahead, one));
-            let take_level = straight & (!diagonal | (crossed ^ level_is_further));
-            own = ready.select(take_level.select(level, slanted), own);
-            own.store_slice(&mut block.0[line]);
-        }
-        behind = Spread::between(
-            frame[1 - axis][0][line + 1],
-            own,
-            frame[1 - axis][1][line + 1],
-        );
-    }
+    let ahead = itself + ((toward as u32) << across);
+    let level = level_fits.select(level, ahead);
+    let slanted = slanted_fits.select(
+        slanted,
+        before.select(ahead - (1 << along), ahead + (1 << along)),
+    );
+    let crossed = level_fits
+        & slanted_fits
+        & (level_aside * slanted_ahead).simd_gt(slanted_aside * level_ahead);
+    let level_is_further =
+        level_fits & level_ahead.simd_gt(slanted_fits.select(slanted_ahead, one));
+    let anchor = (straight & (!diagonal | (crossed ^ level_is_further))).select(level, slanted);
+
+    let waits = (own & SWEEP_MASK).simd_eq(SWEEP[AXIS][SIDE]);
+    waits.select(anchor, own).store_slice(&mut block.0[line]);
+    let sides = &frame[1 - AXIS];
+    Spread::between(
+        sides[0][line + 1],
+        waits.select(anchor, own & ANCHOR_MASK),
+        sides[1][line + 1],
+    )
 }
 
 /// One coordinate of the way from `itself` to `anchor`.

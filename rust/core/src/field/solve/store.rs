@@ -1,8 +1,11 @@
 //! The costs and anchors of one field, kept only for the tiles that its wave has reached.
 
+use fearless_simd::prelude::*;
+use fearless_simd::{i32x16, mask32x16, u32x16};
 use glam::IVec2;
 
 use super::UNREACHED;
+use super::sweep::{each_pair, neighbour};
 use crate::field::lattice::{Anchor, Lattice, TILE, TileId, place_of, tile_of};
 use crate::field::patch::FRAMED;
 
@@ -40,8 +43,12 @@ impl Anchors {
     #[inline(always)]
     pub fn get(&self, place: usize) -> u32 {
         let bit = (place & 255) * Self::BITS;
-        let bytes = self.0[bit / 8..].first_chunk().expect("there is padding");
-        (u32::from_le_bytes(*bytes) >> (bit % 8)) & ((1 << Self::BITS) - 1)
+        (self.word(bit / 8) >> (bit % 8)) & ((1 << Self::BITS) - 1)
+    }
+
+    #[inline(always)]
+    fn word(&self, byte: usize) -> u32 {
+        u32::from_le_bytes(*self.0[byte..].first_chunk().expect("there is padding"))
     }
 
     #[inline(always)]
@@ -149,20 +156,28 @@ impl Store {
         let around = self.around(tile);
         let at = |row: usize, column: usize| &of[self.slot(around[row][column])];
         let mut frame = [[[0; FRAMED]; 2]; 2];
-        for side in 0..2 {
-            let (line, across, along) = (15 * (1 - side), at(2 * side, 1), at(1, 2 * side));
+        each_pair!(|axis, side| {
+            let (row, column) = neighbour(axis, side);
+            let (tile, line) = (at(row, column), 15 * (1 - side));
             for lane in 0..TILE {
-                frame[0][side][lane + 1] = value(across, line * TILE + lane);
+                frame[axis][side][lane + 1] = value(
+                    tile,
+                    if axis == 0 {
+                        line * TILE + lane
+                    } else {
+                        lane * TILE + line
+                    },
+                );
             }
-            for lane in 0..TILE {
-                frame[1][side][lane + 1] = value(along, lane * TILE + line);
-            }
-            for end in 0..2 {
-                let corner = value(at(2 * side, 2 * end), line * TILE + 15 * (1 - end));
-                frame[0][side][end * (FRAMED - 1)] = corner;
-                frame[1][end][side * (FRAMED - 1)] = corner;
-            }
-        }
+        });
+        each_pair!(|row, column| {
+            let corner = value(
+                at(2 * row, 2 * column),
+                15 * ((1 - row) * TILE + 1 - column),
+            );
+            frame[0][row][column * (FRAMED - 1)] = corner;
+            frame[1][column][row * (FRAMED - 1)] = corner;
+        });
         frame
     }
 
@@ -209,6 +224,11 @@ impl<'a> Reader<'a> {
         self.costs[self.slot(node)].nodes()[place_of(node)]
     }
 
+    #[inline]
+    pub fn anchor(&self, node: IVec2) -> Anchor {
+        Anchor(self.anchors[self.slot(node)].get(place_of(node)))
+    }
+
     /// The costs from `node` to the end of its row of the tile, and their anchors if wanted.
     #[inline(always)]
     pub fn run(&self, node: IVec2, with_anchors: bool) -> (&'a [u32], [Anchor; TILE]) {
@@ -226,12 +246,37 @@ impl<'a> Reader<'a> {
         )
     }
 
+    /// The costs and anchors of the `wanted` nodes. Those of the others mean nothing.
     #[inline(always)]
-    pub fn get(&self, node: IVec2) -> (u32, Anchor) {
-        let (slot, place) = (self.slot(node), place_of(node));
-        (
-            self.costs[slot].nodes()[place],
-            Anchor(self.anchors[slot].get(place)),
-        )
+    pub fn gather<S: Simd>(&self, [x, y]: [i32x16<S>; 2], wanted: mask32x16<S>) -> [u32x16<S>; 2] {
+        let simd = x.token();
+        let tiles = ((y >> 4) + 1) * self.stride as i32 + (x >> 4) + 1;
+        let tiles = wanted
+            .select(tiles, i32x16::splat(simd, 0))
+            .cast_unsigned()
+            .to_array();
+        let places = ((y & 15) << 4 | (x & 15)).cast_unsigned();
+        let bits = places * Anchors::BITS as u32;
+        let (shifts, bytes, places) = (bits & 7, (bits >> 3).to_array(), places.to_array());
+        let (mut costs, mut anchors) = ([0; 16], [0; 16]);
+        let all_anchors = &self.anchors[..self.costs.len()];
+        let mut fetch = |lane: usize| {
+            let slot = self.slots[tiles[lane] as usize] as Slot;
+            costs[lane] = self.costs[slot].nodes()[places[lane] as u8 as usize];
+            anchors[lane] = all_anchors[slot].word(bytes[lane] as usize);
+        };
+        let mut lanes = wanted.to_bitmask() as u16;
+        if lanes.count_ones() > 8 {
+            (0..16).for_each(fetch);
+        } else {
+            while lanes != 0 {
+                fetch(lanes.trailing_zeros() as usize);
+                lanes &= lanes - 1;
+            }
+        }
+        [
+            u32x16::from_slice(simd, &costs),
+            (u32x16::from_slice(simd, &anchors) >> shifts) & ((1 << Anchors::BITS) - 1),
+        ]
     }
 }

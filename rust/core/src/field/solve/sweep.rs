@@ -63,9 +63,9 @@ impl<S: Simd> Spread<S> {
         let words = low.combine(high);
         let (straight, diagonal) = ((words & 0xff) * STRAIGHT, (words & 0xff) * DIAGONAL);
         Self {
-            before: self.before + (diagonal | top_bit(words, BARRED[side][0])),
-            level: self.level + (straight | top_bit(words, CLOSED)),
-            after: self.after + (diagonal | top_bit(words, BARRED[side][1])),
+            before: self.before + diagonal.max(top_bit(words, BARRED[side][0])),
+            level: self.level + straight.max(top_bit(words, CLOSED)),
+            after: self.after + diagonal.max(top_bit(words, BARRED[side][1])),
         }
     }
 
@@ -100,8 +100,8 @@ pub fn transpose<S: Simd>(simd: S, from: &Block, to: &mut Block) {
             half_done[first + 8],
             half_done[first + 12],
         ]);
-        for (offset, line) in lines.into_iter().enumerate() {
-            line.store_slice(&mut to.0[4 * first + offset]);
+        for (line, to) in lines.iter().zip(&mut to.0[4 * first..]) {
+            line.store_slice(to);
         }
     }
 }
@@ -194,4 +194,17 @@ pub fn neighbour(axis: usize, side: usize) -> (usize, usize) {
     }
 }
 
-pub const PAIRS: [(usize, usize); 4] = [(0, 0), (0, 1), (1, 0), (1, 1)];
+/// Repeats a block for each pair of 0 and 1. Left to itself, the compiler keeps such loops rolled and
+/// their vectors in memory.
+macro_rules! each_pair {
+    (|$first:ident, $second:ident| $body:block) => {
+        each_pair!(@ $first, $second, $body, (0, 0), (0, 1), (1, 0), (1, 1))
+    };
+    (@ $first:ident, $second:ident, $body:block, $($pair:expr),*) => {{
+        $({
+            let ($first, $second): (usize, usize) = $pair;
+            $body
+        })*
+    }};
+}
+pub(super) use each_pair;

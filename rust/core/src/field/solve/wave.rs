@@ -4,7 +4,7 @@ use fearless_simd::dispatch;
 use fearless_simd::prelude::*;
 
 use super::store::{Block, Slot};
-use super::sweep::{self, COLUMNS, Line, PAIRS, ROWS, load};
+use super::sweep::{self, COLUMNS, Line, ROWS, each_pair, load};
 use super::{FAR, STRANDED, Solve, Stage, Task, UNREACHED};
 use crate::field::lattice::TileId;
 use crate::field::patch::{FRAMED, Patch};
@@ -58,7 +58,7 @@ impl Solve {
         let mut offers = [(0, 0, 0); 8];
         let mut count = 0;
         let rows = &self.store.costs[slot];
-        for (axis, side) in PAIRS {
+        each_pair!(|axis, side| {
             let edge = load(simd, &[rows, &*columns][axis].0[15 * side]);
             let routes = sweep::routes_into(edge, patch, axis, side);
             let better = routes.simd_lt(load(simd, &frame[axis][side][1..]));
@@ -73,14 +73,14 @@ impl Solve {
                 );
                 count += 1;
             }
-        }
-        for (row, column) in PAIRS {
+        });
+        each_pair!(|row, column| {
             let route = sweep::route_into_corner(rows, patch, row, column);
             if route < frame[0][row][column * (FRAMED - 1)] {
                 offers[count] = (around[2 * row][2 * column], route, ROWS);
                 count += 1;
             }
-        }
+        });
         self.note_change(slot);
         self.make_offers(&offers[..count]);
     }
