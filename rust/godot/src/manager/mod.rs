@@ -37,6 +37,7 @@ use godot::prelude::*;
 pub(crate) use lifecycle::in_editor;
 pub(crate) use obstacles::checked_effect;
 
+pub(crate) use self::fields::Link;
 use crate::agent_type::HordeAgentType;
 
 /// Runs a horde: terrain, flow fields and up to two million agents, with no node for any of them.
@@ -52,6 +53,20 @@ pub struct FlowFieldManager {
     /// The goal while there is no [member target]. Until one of the two is set, agents stand still.
     #[var(get, set)]
     target_position: PhantomVar<Vector2>,
+    /// The most times a second that a field is rebuilt in the background for a moving goal, from 0.01 to 1,000. Agents that see the goal chase its exact position in between.
+    #[export(range = (1.0, 60.0, 0.01, or_less, or_greater, suffix = "Hz"))]
+    #[var(get, set)]
+    update_rate: PhantomVar<f32>,
+    /// What ground that is fully covered with agents adds to a cell's cost in the main field, from 0 to 100. Try 8 to spread a horde over parallel routes.
+    #[export(range = (0.0, 100.0, 0.1))]
+    #[var(get, set)]
+    congestion_cost: PhantomVar<f32>,
+    /// Each cell's route cost to the goal in cells, laid out as [member cost_field] is. `INF` for walls and cut-off cells.
+    #[var(get, no_set)]
+    integration_field: PhantomVar<PackedFloat32Array>,
+    /// Each cell's direction to the goal, laid out as [member cost_field] is.
+    #[var(get, no_set)]
+    flow_field: PhantomVar<PackedVector2Array>,
     /// The types in use. Spawning appends a type that is not yet listed, and a saved state knows types by their place here.
     #[export]
     agent_types: Array<Option<Gd<HordeAgentType>>>,
