@@ -32,7 +32,9 @@ func with_shape(node: CollisionObject2D, at: Vector2, radius: float):
 func weapon(at: Vector2, radius: float, monitorable := true) -> Area2D:
 	var area = Area2D.new()
 	area.monitorable = monitorable
-	area.body_shape_entered.connect(func(rid, _b, _s, _l): entered.append(horde.agent_from_rid(rid)))
+	area.body_shape_entered.connect(
+		func(rid, _b, _s, _l): entered.append(horde.agent_from_rid(rid))
+	)
 	area.body_shape_exited.connect(func(rid, _b, _s, _l): exits.append(horde.agent_from_rid(rid)))
 	return with_shape(area, at, radius)
 

@@ -214,6 +214,25 @@ func test_two_teams_fight_with_no_script():
 	assert_true(sides.size() == 2 and [true, false] in sides and [false, true] in sides)
 
 
+func test_the_game_hears_who_is_held_up_by_which_breakable_wall():
+	type.attack_damage = 3.0
+	horde.fill_cost(Rect2i(10, 0, 1, 64), FlowFieldManager.WALL)
+	horde.set_cost(Vector2i(10, 3), 1)
+	horde.fill_breakable(Rect2i(10, 3, 1, 1), 20)
+	horde.target_position = horde.cell_to_world(Vector2i(12, 3))
+	var id = horde.spawn(type, horde.cell_to_world(Vector2i(8, 3)))
+	var heard = []
+	horde.walls_attacked.connect(
+		func(ids, cells: Array[Vector2i], damages):
+			heard.append([ids[0], cells[0], damages[0]])
+			if heard.size() == 2:
+				horde.clear_breakable(Rect2i(cells[0], Vector2i.ONE))
+	)
+	run(240)
+	assert_eq(heard, [[id, Vector2i(10, 3), 3.0], [id, Vector2i(10, 3), 3.0]])
+	assert_near(horde.get_agent_position(id), horde.target_position, 1)
+
+
 func test_bad_arguments_change_nothing():
 	var ids = [horde.spawn(type, Vector2(100, 100))]
 	var before = horde.get_state_hash()

@@ -1,4 +1,5 @@
 //! Maps and crowds that the tests and the benchmarks share.
 
+pub mod battles;
 pub mod crowds;
 pub mod maps;

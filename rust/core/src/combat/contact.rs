@@ -2,11 +2,11 @@
 
 use glam::Vec2;
 
-use super::Victim;
 use super::area::Circle;
-use super::query::{Filter, find_touching};
+use super::search::{Filter, find_touching};
+use super::{Victim, living_cohorts};
 use crate::check::{self, Checked};
-use crate::crowd::TEAM_COUNT;
+use crate::crowd::{Cohort, TEAM_COUNT};
 use crate::world::World;
 
 /// A disc that agents attack when it is within their range, such as the player.
@@ -32,14 +32,9 @@ impl World {
         if combat.marks.is_empty() {
             return;
         }
-        let cohorts = crowd.cohorts().list().iter().zip(crowd.cohorts().counts());
-        let kinds = cohorts
-            .filter(|(_, members)| **members > 0)
-            .map(|(cohort, _)| cohort.kind);
-        let reaches = kinds.map(|kind| {
-            combat
-                .arms(kind)
-                .reach(crowd.kinds()[kind.0 as usize].radius)
+        let reaches = living_cohorts(crowd).map(|(_, Cohort { kind, .. })| {
+            let radius = crowd.kinds()[kind.0 as usize].radius;
+            combat.arms(kind).reach(radius)
         });
         let longest_reach = reaches.fold(0.0, f32::max);
 

@@ -7,7 +7,7 @@ use glam::Vec2;
 use rustc_hash::FxHashMap;
 
 use super::timers::Timer;
-use super::{Combat, State};
+use super::{Combat, State, check_amount};
 use crate::check::{self, Checked, WORLD_LIMIT};
 use crate::crowd::AgentId;
 use crate::world::World;
@@ -20,10 +20,6 @@ const TIDYING_PERIOD: u64 = 64;
 pub struct Lapsed {
     ids: Vec<AgentId>,
     strongest: FxHashMap<AgentId, f32>,
-}
-
-fn check_seconds(argument: &'static str, seconds: f64) -> Checked<f64> {
-    check::within(argument, seconds, 0.0..=f64::INFINITY)
 }
 
 pub fn strength_of(slow: &Timer) -> f32 {
@@ -80,7 +76,7 @@ impl World {
     /// attack either. Of the slows that an agent has, the strongest counts.
     pub fn slow(&mut self, ids: &[AgentId], strength: f32, duration: f64) -> Checked {
         check::within("strength", strength, 0.0..=1.0)?;
-        let until = self.combat.state.clock + check_seconds("duration", duration)?;
+        let until = self.combat.state.clock + check_amount("duration", duration)?;
         let slows = &mut self.combat.state.slows;
         slows.check_room(ids.len())?;
         if strength == 0.0 || duration == 0.0 {
@@ -107,7 +103,7 @@ impl World {
         source: i64,
         cooldown: f64,
     ) -> Checked<Vec<AgentId>> {
-        let until = self.combat.state.clock + check_seconds("cooldown", cooldown)?;
+        let until = self.combat.state.clock + check_amount("cooldown", cooldown)?;
         let cooldowns = &mut self.combat.state.hit_cooldowns;
         cooldowns.check_room(ids.len())?;
         let living = ids

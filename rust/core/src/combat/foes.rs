@@ -8,7 +8,7 @@ use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
 
 use glam::{UVec2, Vec2};
 
-use super::battle::Fighter;
+use super::council::Fighter;
 use crate::bounds::Bounds;
 use crate::crowd::Crowd;
 use crate::workers::Team;

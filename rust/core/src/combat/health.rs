@@ -1,6 +1,6 @@
 //! Damage, healing and death, and the number that a game keeps on each agent. Dead ids are skipped.
 
-use super::{Combat, Death, MAX_HEALTH, cover};
+use super::{Combat, Death, MAX_HEALTH, check_amount, cover};
 use crate::check::{self, Checked};
 use crate::crowd::{AgentId, Crowd};
 use crate::world::World;
@@ -48,10 +48,6 @@ impl Combat {
     fn full_health(&self, crowd: &Crowd, row: usize) -> f64 {
         self.arms(crowd.cohort_at(row).kind).max_health.into()
     }
-}
-
-fn check_amount(argument: &'static str, amount: f64) -> Checked<f64> {
-    check::within(argument, amount, 0.0..=f64::INFINITY)
 }
 
 impl World {

@@ -7,26 +7,31 @@
 mod area;
 mod battle;
 mod contact;
+mod council;
 mod effects;
 mod foes;
 mod health;
 mod query;
+mod report;
 mod saved;
+mod search;
 mod sweep;
 mod timers;
 
-use glam::{IVec2, Vec2};
+use glam::Vec2;
 use serde::{Deserialize, Serialize};
 
 pub use area::Area;
 pub use contact::Mark;
-pub use query::{Filter, Priority};
+pub use query::Priority;
+pub use report::{Attack, Death, Report, Victim};
 pub use saved::SavedCombat;
+pub use search::Filter;
 pub use sweep::MAX_HITS;
 pub use timers::MAX_TIMERS;
 
 use crate::check::{self, Checked};
-use crate::crowd::{AgentId, Crowd, KindId, PerSlot};
+use crate::crowd::{AgentId, Cohort, Crowd, KindId, PerSlot};
 use crate::world::World;
 use timers::Timers;
 
@@ -74,64 +79,6 @@ impl Arms {
     }
 }
 
-/// An agent as it was when it left the crowd.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Death {
-    pub id: AgentId,
-    pub position: Vec2,
-    pub velocity: Vec2,
-    pub kind: KindId,
-    pub team: u8,
-    pub user_data: i64,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Attack {
-    pub id: AgentId,
-    /// The direction from the agent to its victim: unit length, or zero if they coincide.
-    pub towards: Vec2,
-    pub victim: Victim,
-    pub damage: f32,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Victim {
-    Agent(AgentId),
-    /// An index into [`Combat::marks`].
-    Mark(usize),
-    Wall(IVec2),
-}
-
-impl Victim {
-    pub fn agent(self) -> Option<AgentId> {
-        if let Self::Agent(id) = self {
-            Some(id)
-        } else {
-            None
-        }
-    }
-
-    pub fn cell(self) -> Option<IVec2> {
-        if let Self::Wall(cell) = self {
-            Some(cell)
-        } else {
-            None
-        }
-    }
-}
-
-/// What happened from the end of one tick to the end of the next, by calls or by agents.
-#[derive(Default)]
-pub struct Report {
-    pub died: Vec<Death>,
-    /// Those that were removed as they arrived.
-    pub retired: Vec<Death>,
-    /// Those that took damage and lived. An id may be repeated, or dead by now.
-    pub hurt: Vec<AgentId>,
-    /// Attacks on one mark are next to each other.
-    pub attacks: Vec<Attack>,
-}
-
 /// What decides the future, beside the deaths that are yet to be reported.
 #[derive(Clone, Default, Serialize, Deserialize)]
 struct State {
@@ -159,7 +106,7 @@ pub struct Combat {
     revision: u64,
     pending: Report,
     report: Report,
-    results: query::Results,
+    results: search::Results,
     lapsed: effects::Lapsed,
     battle: battle::Battle,
 }
@@ -230,6 +177,17 @@ impl Combat {
             damage: arms.attack_damage,
         });
     }
+}
+
+/// The cohorts that have members, each with its index.
+fn living_cohorts(crowd: &Crowd) -> impl Iterator<Item = (usize, Cohort)> {
+    let cohorts = crowd.cohorts().list().iter().copied().enumerate();
+    cohorts.filter(|&(index, _)| crowd.cohorts().counts()[index] > 0)
+}
+
+/// An amount of health or a time, either of which may be infinite.
+fn check_amount(argument: &'static str, amount: f64) -> Checked<f64> {
+    check::within(argument, amount, 0.0..=f64::INFINITY)
 }
 
 /// The agent's value. Room is made for every agent at once, so that later ticks allocate nothing.

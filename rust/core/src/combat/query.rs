@@ -5,32 +5,13 @@
 
 use glam::Vec2;
 
-use super::area::{Area, Circle, Shape, Touching};
+use super::area::{Area, Circle, Shape};
+use super::living_cohorts;
+use super::search::{Filter, Hit, Results, candidates, find_touching};
 use crate::bounds::Bounds;
 use crate::check::{self, Checked};
-use crate::crowd::{AgentId, Crowd, KindId};
+use crate::crowd::{AgentId, Crowd};
 use crate::world::World;
-
-/// Which agents a query may find.
-#[derive(Clone, Copy, Debug)]
-pub struct Filter<'a> {
-    /// A bit for each team.
-    pub teams: u32,
-    /// `None` lets every kind through.
-    pub kinds: Option<&'a [KindId]>,
-}
-
-impl Filter<'_> {
-    pub const ALL: Self = Self {
-        teams: u32::MAX,
-        kinds: None,
-    };
-
-    #[inline]
-    pub fn admits(self, team: u8, kind: KindId) -> bool {
-        self.teams >> team & 1 != 0 && self.kinds.is_none_or(|kinds| kinds.contains(&kind))
-    }
-}
 
 /// Which agent a tower prefers. Of equals it takes the nearest.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -42,89 +23,6 @@ pub enum Priority {
     /// The most health left.
     Strongest,
     Weakest,
-}
-
-/// A row with a distance that is not negative, which sort by the distance and then by the row.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) struct Hit(u64);
-
-impl Hit {
-    #[inline]
-    pub fn new(distance: f32, row: usize) -> Self {
-        Self(u64::from(distance.abs().to_bits()) << 32 | row as u64)
-    }
-
-    #[inline]
-    pub fn row(self) -> usize {
-        self.0 as u32 as usize
-    }
-
-    fn distance(self) -> f32 {
-        f32::from_bits((self.0 >> 32) as u32)
-    }
-}
-
-/// Buffers that one query after another fills.
-#[derive(Default)]
-pub(super) struct Results {
-    pub rows: Vec<u32>,
-    pub hits: Vec<Hit>,
-    pub ids: Vec<AgentId>,
-}
-
-impl Results {
-    pub fn ids_of_hits(&mut self, crowd: &Crowd) -> &[AgentId] {
-        self.ids.clear();
-        self.ids
-            .extend(self.hits.iter().map(|hit| crowd.id_at(hit.row())));
-        &self.ids
-    }
-}
-
-/// Offers the row, centre and radius of each agent that passes `filter` and may touch `area`.
-#[inline(always)]
-pub(super) fn candidates(
-    crowd: &Crowd,
-    area: Bounds,
-    filter: Filter,
-    mut visit: impl FnMut(usize, Vec2, f32),
-) {
-    let (rows, cohorts, kinds) = (crowd.rows(), crowd.cohorts().list(), crowd.kinds());
-    crowd.runs_touching(area, |run| {
-        let centres = rows.x[run.clone()].iter().zip(&rows.y[run.clone()]);
-        for ((row, &cohort), (&x, &y)) in run.clone().zip(&rows.cohort[run]).zip(centres) {
-            // A dead row's cohort is past the end of the list.
-            if let Some(cohort) = cohorts.get(cohort as usize)
-                && filter.admits(cohort.team, cohort.kind)
-            {
-                visit(row, Vec2::new(x, y), kinds[cohort.kind.0 as usize].radius);
-            }
-        }
-    });
-}
-
-/// Replaces `found` with the rows, rising, of the agents whose discs touch `shape`.
-#[inline]
-pub(super) fn find_touching(
-    crowd: &mut Crowd,
-    shape: impl Touching,
-    filter: Filter,
-    found: &mut Vec<u32>,
-) {
-    crowd.expect_searches(1);
-    let mut count = 0;
-    candidates(crowd, shape.bounds(), filter, |row, centre, radius| {
-        // Writing every candidate spares a branch that no CPU can predict.
-        match found.get_mut(count) {
-            Some(place) => *place = row as u32,
-            None => found.resize(count + 32, row as u32),
-        }
-        count += usize::from(shape.touches(centre, radius));
-    });
-    found.truncate(count);
-    if crowd.index().count() < crowd.rows().len() {
-        found.sort_unstable();
-    }
 }
 
 impl World {
@@ -236,7 +134,7 @@ fn find_nearest(
     let Bounds { min, max } = crowd.bounds();
     let nearest = position.distance(position.max(min).min(max));
     let farthest = (position - min).abs().max((position - max).abs()).length();
-    let mut margin = 2.0 * crowd.index().grain() * (count as f32).sqrt();
+    let mut margin = (2.0 * crowd.index().grain() * (count as f32).sqrt()).max(nearest / 64.0);
     let mut has_counted = false;
     while count > 0 {
         let is_last = nearest + margin >= farthest.min(max_distance);
@@ -264,9 +162,13 @@ fn find_nearest(
             },
         );
         if !has_counted && hits.len() < count {
-            let cohorts = crowd.cohorts().list().iter().zip(crowd.cohorts().counts());
-            let admitted = cohorts.filter(|(cohort, _)| filter.admits(cohort.team, cohort.kind));
-            count = count.min(admitted.map(|(_, &members)| members as usize).sum());
+            let admitted =
+                living_cohorts(crowd).filter(|(_, cohort)| filter.admits(cohort.team, cohort.kind));
+            count = count.min(
+                admitted
+                    .map(|(index, _)| crowd.cohorts().counts()[index] as usize)
+                    .sum(),
+            );
             has_counted = true;
         }
         if is_last || hits.len() >= count {

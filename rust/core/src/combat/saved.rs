@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::Xxh3;
 
 use super::effects::strength_of;
-use super::{Combat, Death, State, battle};
+use super::{Combat, Death, State, council};
 use crate::check::{self, Checked};
 use crate::crowd::{AgentId, Crowd, KindId, TEAM_COUNT};
 
@@ -138,7 +138,7 @@ impl State {
             strengths.all(|strength| (0.0..=1.0).contains(&strength)),
             "of slows from 0 to 1",
         )?;
-        require(last_stance <= Some(battle::STANDING), "of known stances")
+        require(last_stance <= Some(council::STANDING), "of known stances")
     }
 }
 

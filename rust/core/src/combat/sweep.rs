@@ -1,8 +1,10 @@
 //! Finds the agents that a disc meets as it moves along a segment, in the order that it meets them.
 
+use std::hint::select_unpredictable;
+
 use glam::Vec2;
 
-use super::query::{Filter, Hit, candidates};
+use super::search::{Filter, Hit, candidates};
 use crate::bounds::Bounds;
 use crate::check::{self, Checked};
 use crate::crowd::index::ROUNDING;
@@ -49,6 +51,7 @@ impl Sweep {
                 filter,
                 [0.0, self.length],
                 [0.0, f32::INFINITY],
+                wanted,
                 hits,
             );
         } else if crowd.count() > 0 {
@@ -67,6 +70,7 @@ impl Sweep {
                     filter,
                     [cut(index), cut(index + 1)],
                     [least, beyond],
+                    wanted,
                     hits,
                 );
                 if hits.len() >= wanted {
@@ -92,6 +96,7 @@ impl Sweep {
         filter: Filter,
         part: [f32; 2],
         claim: [f32; 2],
+        wanted: usize,
         hits: &mut Vec<Hit>,
     ) {
         let [a, b] = part.map(|along| self.from + self.direction * along);
@@ -100,19 +105,34 @@ impl Sweep {
             max: a.max(b),
         }
         .grown(self.radius + self.length * ROUNDING);
-        candidates(crowd, area, filter, |row, centre, radius| {
-            let offset = centre - self.from;
-            let (along, across) = (self.direction.dot(offset), self.direction.perp_dot(offset));
-            let past_end = along - along.clamp(0.0, self.length);
-            let half_chord_squared =
-                (self.radius + radius) * (self.radius + radius) - across * across;
-            if past_end * past_end <= half_chord_squared {
-                let entry = (along - half_chord_squared.sqrt()).max(0.0);
-                if entry >= claim[0] && entry < claim[1] {
-                    hits.push(Hit::new(entry, row));
-                }
-            }
-        });
+        let meet = |row, centre, radius| {
+            let (touches, entry) = self.meet(centre, radius);
+            let is_claimed = touches & (entry >= claim[0]) & (entry < claim[1]);
+            select_unpredictable(is_claimed, Hit::new(entry, row), Hit::MISS)
+        };
+        let mut keep = |hit| hits.extend((hit != Hit::MISS).then_some(hit));
+        if wanted == 1 {
+            let mut first = Hit::MISS;
+            candidates(crowd, area, filter, |row, centre, radius| {
+                first = first.min(meet(row, centre, radius))
+            });
+            keep(first);
+        } else {
+            candidates(crowd, area, filter, |row, centre, radius| {
+                keep(meet(row, centre, radius))
+            });
+        }
+    }
+
+    /// Whether it touches a disc, and if so how far along it first does.
+    #[inline(always)]
+    fn meet(&self, centre: Vec2, radius: f32) -> (bool, f32) {
+        let offset = centre - self.from;
+        let (along, across) = (self.direction.dot(offset), self.direction.perp_dot(offset));
+        let past_end = along - along.max(0.0).min(self.length);
+        let half_chord_squared = (self.radius + radius) * (self.radius + radius) - across * across;
+        let entry = (along - half_chord_squared.abs().sqrt()).max(0.0);
+        (past_end * past_end <= half_chord_squared, entry)
     }
 }
 

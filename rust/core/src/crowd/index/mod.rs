@@ -71,6 +71,7 @@ impl Crowd {
     }
 
     /// As [`Index::runs_touching`], but with the newcomers, which come last and in no order.
+    /// No run is empty.
     #[inline]
     pub fn runs_touching(&self, area: Bounds, mut visit: impl FnMut(Range<usize>)) {
         let area = area.grown(area.min.abs().max(area.max.abs()).max_element() * ROUNDING);

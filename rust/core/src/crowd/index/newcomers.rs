@@ -143,7 +143,9 @@ impl Newcomers {
                 }
             }
         }
-        visit(filed..rows.end);
+        if filed < rows.end {
+            visit(filed..rows.end);
+        }
     }
 
     fn runs_in_cell(&self, level: u32, cell: IVec2, visit: &mut impl FnMut(Range<usize>)) {

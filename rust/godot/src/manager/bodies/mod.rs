@@ -110,9 +110,9 @@ impl FlowFieldManager {
             Event::AgentsChanged => {
                 let deaths = self.world.combat.pending_deaths();
                 if let Some(pool) = &mut bodies.pool {
-                    deaths[bodies.deaths_seen..]
-                        .iter()
-                        .for_each(|death| pool.switch_off(death.id));
+                    for death in deaths.iter().skip(bodies.deaths_seen) {
+                        pool.switch_off(death.id);
+                    }
                 }
                 bodies.deaths_seen = deaths.len();
             }

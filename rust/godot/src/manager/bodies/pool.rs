@@ -20,6 +20,11 @@ use crate::convert::ToEngine;
 const RESTING_STEPS: u64 = 2;
 /// Spare bodies beyond this number, or beyond the number in use, are freed.
 const LEAST_SPARES: usize = 256;
+/// Moving a body costs far more than moving an agent, and those in a jam only creep. So the body
+/// of a moving agent may lag along each axis by less than the engine lets bodies overlap...
+const MAX_LAG: f32 = 0.25;
+/// ...and by no more than this, for games at a small scale.
+const MAX_LAG_IN_RADII: f32 = 0.05;
 
 /// An agent that is to have a body.
 pub struct Wanted {
@@ -34,6 +39,8 @@ struct Body {
     rid: Rid,
     id: AgentId,
     position: Vec2,
+    /// Where its agent was when it was last placed.
+    agent_position: Vec2,
     shape: Rid,
     layers: u32,
     /// Whether it has been placed since the last release.
@@ -103,7 +110,16 @@ impl Pool {
         let place = known.unwrap_or_else(|| self.take_body(wanted.id, shape));
         let (server, body) = (&mut self.server, &mut self.used[place]);
         body.is_placed = true;
-        if std::mem::replace(&mut body.position, wanted.position) != wanted.position {
+        let has_stopped =
+            std::mem::replace(&mut body.agent_position, wanted.position) == wanted.position;
+        let may_lag = known.is_some() && !has_stopped;
+        let lag = if may_lag {
+            MAX_LAG.min(MAX_LAG_IN_RADII * wanted.radius)
+        } else {
+            0.0
+        };
+        if !body.position.abs_diff_eq(wanted.position, lag) {
+            body.position = wanted.position;
             let transform = Transform2D::IDENTITY.translated(wanted.position.engine());
             server.body_set_state(body.rid, BodyState::TRANSFORM, &transform.to_variant());
         }
@@ -170,6 +186,7 @@ impl Pool {
             rid,
             id: AgentId::NONE,
             position: Vec2::NAN,
+            agent_position: Vec2::NAN,
             shape,
             layers: 0,
             is_placed: false,

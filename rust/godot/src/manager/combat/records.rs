@@ -35,7 +35,7 @@ impl Departed {
     fn find(&mut self, id: AgentId, pending: &[Death]) -> Option<Death> {
         let fresh = self.reported[self.mapped.0..]
             .iter()
-            .chain(&pending[self.mapped.1..]);
+            .chain(pending.iter().skip(self.mapped.1));
         self.by_id.extend(fresh.map(|&death| (death.id, death)));
         self.mapped = (self.reported.len(), pending.len());
         self.by_id.get(&id).copied()
