@@ -164,6 +164,20 @@ impl<S: Simd> Vectors<S> {
         }
     }
 
+    /// Zero if it is no longer than `length`.
+    #[inline(always)]
+    pub fn unless_below(self, length: Floats<S>) -> Self {
+        self.only(self.length_squared().simd_gt(length * length))
+    }
+
+    /// Each coordinate clamped to plus or minus `limit`.
+    #[inline(always)]
+    pub fn within(self, limit: f32) -> Self {
+        let simd = self.x.token();
+        self.max(Self::splat(simd, -limit))
+            .min(Self::splat(simd, limit))
+    }
+
     #[inline(always)]
     pub fn least(self) -> glam::Vec2 {
         glam::Vec2::new(self.x.reduce_min(), self.y.reduce_min())

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use flowfield_core::crowd::{AgentId, AgentKind, KindId};
 use flowfield_core::field::FieldId;
-use flowfield_core::terrain::{CellRect, WALL};
+use flowfield_core::terrain::{CellRect, Grid, GroundId, Terrain, WALL};
 use flowfield_core::world::World;
 use glam::{IVec2, Vec2};
 
@@ -45,6 +45,18 @@ impl Scene {
     pub fn on(map: &Map) -> Self {
         Self {
             world: World::new(map.terrain()),
+            arrivals: Vec::new(),
+        }
+    }
+
+    /// A small grid with open ground beyond it.
+    pub fn endless() -> Self {
+        let grid = Grid {
+            bounded: false,
+            ..Grid::default()
+        };
+        Self {
+            world: World::new(Terrain::new(grid).expect("a valid grid")),
             arrivals: Vec::new(),
         }
     }
@@ -109,6 +121,13 @@ impl Scene {
         }
     }
 
+    /// As [`Self::run`], without noting arrivals.
+    pub fn step(&mut self, ticks: u32) {
+        for _ in 0..ticks {
+            self.world.step();
+        }
+    }
+
     /// Runs with the goal circling the centre.
     pub fn chase(&mut self, ticks: u32) {
         for _ in 0..ticks {
@@ -137,6 +156,17 @@ impl Scene {
 
     pub fn positions(&mut self, ids: &[AgentId]) -> Vec<Vec2> {
         ids.iter().map(|&id| self.position(id)).collect()
+    }
+
+    /// The cost of the route to the main goal.
+    pub fn distance(&mut self, ground: GroundId, radius: f32, from: Vec2) -> f32 {
+        let World {
+            terrain,
+            fields,
+            workers,
+            ..
+        } = &mut self.world;
+        fields.distance_for(terrain, workers, FieldId::MAIN, ground, radius, from)
     }
 
     /// Each agent's centre and radius.
@@ -268,4 +298,29 @@ pub fn crossing(count: usize, width: usize) -> (Scene, [Vec<AgentId>; 2]) {
         ids
     });
     (scene, groups)
+}
+
+/// Agents of five sizes, strewn over the map and bound for its goal.
+pub fn mixed_march(map: &Map, count: usize) -> Scene {
+    let mut scene = Scene::on(map);
+    let grid = *scene.world.terrain.grid();
+    let mut rng = fastrand::Rng::with_seed(1);
+    scene.aim(grid.centre(map.goal()));
+    for (radius, percent) in [(4.0, 30), (6.0, 40), (8.0, 20), (12.0, 9), (24.0, 1)] {
+        let place = |_| {
+            grid.corner(map.random_open_cell(&mut rng))
+                + Vec2::new(rng.f32(), rng.f32()) * grid.cell_size
+        };
+        let places: Vec<_> = (0..count * percent / 100).map(place).collect();
+        let mass = (radius / RADIUS) * (radius / RADIUS);
+        scene.spawn(
+            AgentKind {
+                radius,
+                mass,
+                ..walker()
+            },
+            &places,
+        );
+    }
+    scene
 }

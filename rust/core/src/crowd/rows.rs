@@ -66,7 +66,10 @@ rows! {
     pace: f32,
     /// Points into the standstill beside it, in two 16-bit halves.
     jam: i32,
-    tag: u32,
+    /// The velocity at which the crowd carries it along.
+current_x: f32,
+current_y: f32,
+tag: u32,
     slot: u32,
     /// [`NO_GROUP`] in a dead row.
     cohort: u16,
@@ -81,6 +84,8 @@ impl Row {
         headway: 0.0,
         pace: 0.0,
         jam: 0,
+        current_x: 0.0,
+        current_y: 0.0,
         tag: 0,
         slot: 0,
         cohort: NO_GROUP,

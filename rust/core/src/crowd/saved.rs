@@ -11,7 +11,7 @@ use super::{
     AgentKind, Cohort, Cohorts, Crowd, KindId, MAX_COHORTS, MAX_SPEED, Rows, Slots, TEAM_COUNT,
 };
 use crate::bounds::Bounds;
-use crate::check::{self, Checked, WORLD_LIMIT};
+use crate::check::{self, Checked};
 use crate::field::{FieldId, NO_GROUP};
 
 #[derive(Serialize, Deserialize)]
@@ -147,12 +147,15 @@ fn rows_are_sound(rows: &Rows, bounds: Bounds) -> bool {
         })
     };
     let inside_world = check::points("bounds", &[bounds.min, bounds.max]).is_ok();
-    let fastest = WORLD_LIMIT.max(2.0 * MAX_SPEED);
+    // The fastest type at the greatest pace.
+    let fastest = 4.0 * MAX_SPEED * MAX_SPEED_SCALE;
     (inside_world || bounds == Bounds::EMPTY)
         && placed(&rows.x, bounds.min.x, bounds.max.x)
         && placed(&rows.y, bounds.min.y, bounds.max.y)
         && within(&rows.velocity_x, -fastest, fastest)
         && within(&rows.velocity_y, -fastest, fastest)
+        && within(&rows.current_x, -fastest, fastest)
+        && within(&rows.current_y, -fastest, fastest)
         && within(&rows.headway, 0.0, 1.0)
         && within(&rows.pace, 0.0, 2.0 * MAX_SPEED_SCALE)
 }

@@ -102,17 +102,14 @@ impl World {
                 cells_under(self.terrain.grid(), Bounds::around(position, radius * 0.7));
             let will_do = check::point("", position).is_ok()
                 && !self.terrain.ground(ground).any_solid(footprint)
-                && self
-                    .fields
-                    .distance_for(
-                        &mut self.terrain,
-                        &self.workers,
-                        FieldId::MAIN,
-                        ground,
-                        radius,
-                        position,
-                    )
-                    .is_finite();
+                && self.fields.can_reach(
+                    &mut self.terrain,
+                    &self.workers,
+                    FieldId::MAIN,
+                    ground,
+                    radius,
+                    position,
+                );
             misses = if will_do { 0 } else { misses + 1 };
             positions.extend(will_do.then_some(position));
         }

@@ -33,7 +33,7 @@ pub struct Outcome {
 
 /// One chunk of the rows.
 pub struct Output<'a> {
-    floats: [&'a mut [f32]; 6],
+    floats: [&'a mut [f32]; 8],
     jam: &'a mut [i32],
     tag: &'a mut [u32],
     slot: &'a mut [u32],
@@ -48,13 +48,17 @@ pub fn outputs(rows: &mut Rows) -> impl Iterator<Item = Output<'_>> + Send {
         velocity_y,
         headway,
         pace,
+        current_x,
+        current_y,
         jam,
         tag,
         slot,
         cohort,
     } = rows;
-    let mut floats =
-        [x, y, velocity_x, velocity_y, headway, pace].map(|column| column.chunks_mut(CHUNK));
+    let mut floats = [
+        x, y, velocity_x, velocity_y, headway, pace, current_x, current_y,
+    ]
+    .map(|column| column.chunks_mut(CHUNK));
     let words = tag
         .chunks_mut(CHUNK)
         .zip(slot.chunks_mut(CHUNK))
@@ -87,7 +91,16 @@ impl Advance<'_> {
     #[inline(always)]
     pub fn run<S: Simd>(&self, simd: S, first: usize, output: Output, outcome: &mut Outcome) {
         let view = self.snapshot.view();
-        let [x, y, velocity_x, velocity_y, headway, pace] = output.floats;
+        let [
+            x,
+            y,
+            velocity_x,
+            velocity_y,
+            headway,
+            pace,
+            current_x,
+            current_y,
+        ] = output.floats;
         let count = x.len();
         pace.copy_from_slice(&view.pace[PAD + first..][..count]);
         output
@@ -143,6 +156,8 @@ impl Advance<'_> {
             made.velocity.store(velocity_x, velocity_y, local);
             store(unit_clamp::<S>(made_good) + 0.0, headway, local);
             store(tags, output.tag, local);
+            let current = made.current - made.wall * made.current.dot(made.wall).max(0.0);
+            current.store(current_x, current_y, local);
             store(agents.next_jam(&contacts, &made), output.jam, local);
 
             for lane in set_lanes::<S>(live & has::<S>(tags & !agents.body.tag, tag::ARRIVED)) {
@@ -154,7 +169,9 @@ impl Advance<'_> {
             );
             let step = made.step.only(live);
             drift = drift.max(step.x.abs()).max(step.y.abs());
-            lively |= live & (tags.simd_ne(agents.body.tag) | speed_squared.simd_gt(0.0));
+            lively |= live
+                & (tags.simd_ne(agents.body.tag)
+                    | (speed_squared + current.length_squared()).simd_gt(0.0));
         }
         outcome.bounds = Bounds {
             min: least.least() + 0.0,
@@ -175,7 +192,7 @@ impl Advance<'_> {
         held: &mut Vec<(u32, IVec2)>,
     ) -> Vectors<S> {
         let (from, radius) = (agents.body.position, agents.body.radius);
-        let simd = radius.token();
+
         let mut to = from + made.step;
         let reach = Vectors::<S> {
             x: radius,
@@ -231,8 +248,7 @@ impl Advance<'_> {
                 }
             }
         }
-        to.max(Vectors::splat(simd, -WORLD_LIMIT))
-            .min(Vectors::splat(simd, WORLD_LIMIT))
+        to.within(WORLD_LIMIT)
     }
 }
 

@@ -12,12 +12,17 @@ use super::snapshot::View;
 use crate::lanes::{Bits, Floats, Ints, Mask, TINY, Vectors, has, load, only, splat};
 
 /// The gap, in radii, at which an agent stops closing in on the one ahead.
-const ELBOW_ROOM: f32 = 0.05;
+const ELBOW_ROOM: f32 = 0.075;
 /// The share of the rest of that gap that it may close in one tick.
-const CLOSED_A_TICK: f32 = 0.5;
+const CLOSED_A_TICK: f32 = 0.33;
 /// Agents going opposite ways turn a shoulder, and pass this many radii closer. Without it two
 /// packed groups lock each other in a corridor.
 const SHOULDERING: f32 = 0.45;
+
+/// A settled agent pushes from this many radii off, which takes up the stress that a pile locks in.
+const SETTLED_SKIN: f32 = 0.05;
+/// The share of a pair's mass that gives right of way by itself.
+const OUTWEIGHED: f32 = 0.75;
 
 /// What one agent sees of another, for a vector of them.
 #[derive(Clone, Copy)]
@@ -25,6 +30,7 @@ pub struct Bodies<S: Simd> {
     pub position: Vectors<S>,
     pub lead: Vectors<S>,
     pub heading: Vectors<S>,
+    pub current: Vectors<S>,
     pub radius: Floats<S>,
     pub mass: Floats<S>,
     pub rank: Floats<S>,
@@ -39,6 +45,7 @@ impl<S: Simd> Bodies<S> {
             position: Vectors::load(simd, view.x, view.y, at),
             lead: Vectors::load(simd, view.lead_x, view.lead_y, at),
             heading: Vectors::load(simd, view.heading_x, view.heading_y, at),
+            current: Vectors::load(simd, view.current_x, view.current_y, at),
             radius: load(simd, view.radius, at),
             mass: load(simd, view.mass, at),
             rank: load(simd, view.rank, at),
@@ -103,14 +110,17 @@ pub struct Contacts<S: Simd> {
     yields_below: Floats<S>,
     /// ...however light they are, as this is then 1.
     deference: Floats<S>,
+    /// Gaps below this count as overlaps.
+    pub skin: Floats<S>,
     pub reach: Reach<S>,
     /// How fast it may close a gap, in gaps a second.
     closing_rate: f32,
 
     /// Overlaps, each times the share of it that this agent has to clear.
     pub push: Vectors<S>,
-    /// The sum of those shares.
-    pub push_shares: Floats<S>,
+    /// The sum of the shares of all who are near, and of their currents times those shares.
+    pub shares: Floats<S>,
+    pub currents: Vectors<S>,
     /// The speeds that it must give up, each along the line to the one in its way...
     pub excess: Vectors<S>,
     /// ...and the sum of their squares.
@@ -141,9 +151,10 @@ impl<S: Simd> Contacts<S> {
             yields_below: settled.select(splat(simd, f32::INFINITY), own.rank),
             deference: only::<S>(settled, splat(simd, 1.0)),
             reach: Reach::new(own.position, own.radius, lookahead),
+            skin: only::<S>(settled, own.radius * SETTLED_SKIN),
             closing_rate: tick_rate * CLOSED_A_TICK,
             push: Vectors::splat(simd, 0.0),
-            push_shares: zero,
+
             excess: Vectors::splat(simd, 0.0),
             excess_squared: zero,
             squeeze: zero,
@@ -152,6 +163,8 @@ impl<S: Simd> Contacts<S> {
             obstruction: zero,
             nearest: splat(simd, f32::INFINITY),
             survey: Survey::new(simd),
+            currents: Vectors::splat(simd, 0.0),
+            shares: zero,
         }
     }
 
@@ -185,7 +198,7 @@ impl<S: Simd> Contacts<S> {
             share,
         } = encounter;
         let own = self.own;
-        let mut overlap = only::<S>(near, (-gap).max(0.0));
+        let mut overlap = only::<S>(near, (self.skin - gap).max(0.0));
         let mut yields = near & other.rank.simd_lt(self.yields_below);
         let mut ahead_in_stream = near & other.rank.simd_lt(own.rank);
 
@@ -204,13 +217,15 @@ impl<S: Simd> Contacts<S> {
         }
 
         self.push += towards * (overlap * share);
-        self.push_shares = overlap
-            .simd_gt(0.0)
-            .select(self.push_shares + share, self.push_shares);
+
+        self.currents += other.current * share;
+        self.shares += share;
         let in_pile = ahead_in_stream & has::<S>(other.tag, tag::SETTLED);
         self.pile = in_pile.select(self.pile | other.tag, self.pile);
-        self.survey.add(near, towards, other.lead, other.jam);
+        self.survey.add(near, towards, other.jam);
 
+        // Rank gives no right of way into someone much heavier, or out of the middle of anybody.
+        yields |= share.simd_gt(OUTWEIGHED) | overlap.simd_gt(own.radius);
         // A lighter agent is little hindrance.
         let heft = (share + share + self.deference).min(1.0);
         let heft = only::<S>(yields, heft * heft);

@@ -39,6 +39,7 @@ pub fn write(discs: &[Disc], extras: Part) {
         (extras.lead_x[row], extras.lead_y[row]) = (0.0, 0.0);
         (extras.heading_x[row], extras.heading_y[row]) = (0.0, 0.0);
         extras.jam[row] = 0;
+        (extras.current_x[row], extras.current_y[row]) = (0.0, 0.0);
         extras.radius[row] = disc.radius;
         extras.mass[row] = IMMOVABLE;
         extras.rank[row] = FIRST_RANK;

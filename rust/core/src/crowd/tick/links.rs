@@ -114,6 +114,7 @@ impl Links {
                 position: Vectors::splat(simd, 0.0),
                 lead: Vectors::splat(simd, 0.0),
                 heading: Vectors::splat(simd, 0.0),
+                current: Vectors::splat(simd, 0.0),
                 radius: splat(simd, 0.0),
                 mass: splat(simd, 0.0),
                 rank: splat(simd, 0.0),
@@ -136,6 +137,9 @@ impl Links {
                 other.radius[lane] = view.radius[at];
                 other.mass[lane] = view.mass[at];
                 other.rank[lane] = view.rank[at];
+                other
+                    .current
+                    .set_lane(lane, Vec2::new(view.current_x[at], view.current_y[at]));
                 other.tag[lane] = view.tag[at];
                 other.jam[lane] = view.jam[at];
             }

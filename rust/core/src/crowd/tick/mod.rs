@@ -6,12 +6,14 @@
 mod advance;
 mod census;
 mod contacts;
+mod current;
 mod discs;
 mod jam;
 mod links;
 mod orders;
 mod profile;
 mod resolve;
+mod rest;
 mod snapshot;
 mod steer;
 mod sweep;
@@ -52,6 +54,8 @@ struct Clock {
     seconds: f32,
     /// How often the tags' timers count in this tick.
     beats: u32,
+    /// Two beats a second count even for those who still stir, so that every pile sleeps in the end.
+    is_curfew: bool,
 }
 
 impl Clock {
@@ -62,6 +66,7 @@ impl Clock {
             tick,
             rate: rate as f32,
             seconds: 1.0 / rate as f32,
+            is_curfew: beats_before(in_second) % (tag::BEATS_A_SECOND / 2) == 0,
             beats: (beats_before(in_second + 1) - beats_before(in_second)) as u32,
         }
     }

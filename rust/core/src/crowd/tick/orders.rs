@@ -107,6 +107,7 @@ impl Orders<'_> {
                 &mut course,
                 Vec2::new(part.lead_x[row], part.lead_y[row]),
                 sharpest,
+                self.clock.rate,
             );
         }
         (part.heading_x[row], part.heading_y[row]) = course.direction.into();
@@ -125,7 +126,7 @@ impl Orders<'_> {
     }
 }
 
-fn limit_turn(course: &mut Course, velocity: Vec2, sharpest: Vec2) {
+fn limit_turn(course: &mut Course, velocity: Vec2, sharpest: Vec2, tick_rate: f32) {
     let Some(facing) = velocity.try_normalize() else {
         return;
     };
@@ -139,5 +140,7 @@ fn limit_turn(course: &mut Course, velocity: Vec2, sharpest: Vec2) {
         1.0
     };
     course.direction = facing.rotate(Vec2::new(sharpest.x, sharpest.y * side));
-    course.speed *= alignment.max(TURNING_SPEED_SHARE);
+    // Any faster, and it would circle its goal for ever.
+    let circling_speed = (sharpest - Vec2::X).length() * tick_rate * course.remaining.abs() / 4.0;
+    course.speed = (course.speed * alignment.max(TURNING_SPEED_SHARE)).min(circling_speed);
 }

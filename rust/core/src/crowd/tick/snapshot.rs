@@ -40,7 +40,7 @@ macro_rules! columns {
     };
 }
 
-columns! { 17:
+columns! { 19:
     x: f32,
     y: f32,
     /// The velocity that those behind may count on.
@@ -53,6 +53,8 @@ columns! { 17:
     heading_x: f32,
     heading_y: f32,
     jam: i32,
+current_x: f32,
+current_y: f32,
     radius: f32,
     mass: f32,
     /// Of two agents, the one of higher rank yields.

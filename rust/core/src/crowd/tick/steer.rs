@@ -5,11 +5,13 @@ use fearless_simd::{Level, dispatch, prelude::*};
 use super::super::{Rows, tag};
 use super::orders::Orders;
 use super::profile::{Profile, Profiles};
-use super::resolve::is_drowsy;
+use super::rest::is_drowsy;
 use super::snapshot::Part;
 use super::{CHUNK, Clock, jam};
 use crate::field::{Fields, Samples};
-use crate::lanes::{Bits, Floats, Ints, TINY, Vectors, flag, has, load, set_lanes, splat, store};
+use crate::lanes::{
+    Bits, Floats, Ints, Mask, TINY, Vectors, flag, has, load, set_lanes, splat, store,
+};
 use crate::terrain::Terrain;
 
 /// With no acceleration given, an agent is at full speed in this many seconds.
@@ -75,6 +77,11 @@ impl Steering<'_> {
             ],
         );
         pick([&rows.jam], origins, [part.jam]);
+        pick(
+            [&rows.current_x, &rows.current_y],
+            origins,
+            [part.current_x, part.current_y],
+        );
         pick([&rows.cohort], origins, [cohorts]);
     }
 
@@ -91,12 +98,9 @@ impl Steering<'_> {
                 part.speed,
                 at,
             );
-            let tags = renew_tags(
-                simd,
-                profiles,
-                load(simd, part.tag, at),
-                load(simd, part.rank, at),
-            );
+            let rank: Floats<S> = load(simd, part.rank, at);
+            let outside = rank.simd_gt(profiles.each::<S, Floats<S>>(simd, |p| p.pile_radius));
+            let tags = renew_tags(simd, profiles, load(simd, part.tag, at), outside);
             store(tags, part.tag, at);
 
             let special: Bits<S> = profiles.each(simd, |p| u32::from(p.is_special));
@@ -110,11 +114,11 @@ impl Steering<'_> {
             let given: Floats<S> = profiles.each(simd, |p| p.acceleration);
             let brisk = top_speed.max(speed).max(radius) * (1.0 / BRISK_SECONDS);
             let stop_distance: Floats<S> = profiles.each(simd, |p| p.stop_distance);
+            let heading = Vectors::load(simd, part.heading_x, part.heading_y, at);
+            let jam = load::<S, Ints<S>>(simd, part.jam, at) & !is_drowsy::<S>(tags).to_vector();
+            let astray = has::<S>(tags, tag::SETTLED) & outside;
             let (want, room) = Intent {
-                direction: jam::skirt(
-                    Vectors::load(simd, part.heading_x, part.heading_y, at),
-                    load::<S, Ints<S>>(simd, part.jam, at) & !is_drowsy::<S>(tags).to_vector(),
-                ),
+                direction: jam::skirt(heading, jam, astray),
                 speed,
                 acceleration: given.simd_gt(0.0).select(given, brisk),
                 fade: profiles.each(simd, |p| p.fade),
@@ -132,14 +136,14 @@ impl Steering<'_> {
     }
 }
 
-/// Applies the field's news. An agent that a new goal calls out of a pile surges.
+/// Applies the field's news. A settled agent that is now `outside` where the pile will be surges.
 #[inline(always)]
-fn renew_tags<S: Simd>(simd: S, profiles: Profiles, old: Bits<S>, rank: Floats<S>) -> Bits<S> {
+fn renew_tags<S: Simd>(simd: S, profiles: Profiles, old: Bits<S>, outside: Mask<S>) -> Bits<S> {
     let kept: Bits<S> = profiles.each(simd, |p| p.kept);
     let identity: Bits<S> = profiles.each(simd, |p| p.identity);
-    let pile_radius: Floats<S> = profiles.each(simd, |p| p.pile_radius);
+
     let called = has::<S>(old & !kept, tag::SETTLED);
-    let surging = flag::<S>(called & rank.simd_gt(pile_radius), tag::SURGING);
+    let surging = flag::<S>(called & outside, tag::SURGING);
     old & kept & !flag::<S>(called, tag::TIMER) | identity | surging
 }
 
