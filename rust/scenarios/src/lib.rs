@@ -2,4 +2,5 @@
 
 pub mod battles;
 pub mod crowds;
+pub mod game;
 pub mod maps;
