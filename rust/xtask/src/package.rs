@@ -49,10 +49,7 @@ pub fn run(sh: &Shell, Options { platforms }: &Options) -> Result<()> {
         }
         match Toolchain::find(sh, target) {
             Ok(toolchain) => {
-                toolchain
-                    .cargo("build")?
-                    .args(["--package", "flowfield-godot"])
-                    .run()?;
+                build(sh, &toolchain, platform)?;
                 libraries.push((platform, toolchain.output().join(file)));
                 report.push(format!("{platform:<16} built"));
             }
@@ -75,6 +72,18 @@ pub fn run(sh: &Shell, Options { platforms }: &Options) -> Result<()> {
     }
     println!("\n{}\n{report}", zip.display());
     Ok(())
+}
+
+fn build(sh: &Shell, toolchain: &Toolchain, platform: &str) -> Result<()> {
+    let package = ["--package", "flowfield-godot"];
+    let command = if platform.starts_with("windows") {
+        let exports = sh.current_dir().join("rust/xtask/windows/exports.def");
+        let link = format!("-Clink-arg={}", exports.display());
+        toolchain.cargo("rustc")?.args(package).args(["--", &link])
+    } else {
+        toolchain.cargo("build")?.args(package)
+    };
+    Ok(command.run()?)
 }
 
 /// Zips the addon with these libraries, each under its platform's key, and with no others.

@@ -53,7 +53,7 @@ fn under_wine(sh: &Shell) -> Result<()> {
             "-target",
             "x86_64-windows-gnu",
             "-shared",
-            "rust/xtask/wine/bcryptprimitives.c",
+            "rust/xtask/windows/bcryptprimitives.c",
             "-o",
         ])
         .arg(beside_test.join("bcryptprimitives.dll"))

@@ -14,6 +14,8 @@ use crate::{addon, tools};
 const ZIG: [&str; 2] = ["cargo-zigbuild==0.24.0", "ziglang==0.17.1"];
 /// The oldest glibc that the Linux libraries load on.
 const GLIBC: &str = "2.28";
+/// The oldest macOS. Zig would choose a recent one.
+const MACOS_VERSION: &str = "11.0";
 const ANDROID_API: u32 = 24;
 /// cargo-zigbuild's name for one macOS library with both architectures.
 pub const MACOS: &str = "universal2-apple-darwin";
@@ -100,6 +102,7 @@ impl<'a> Toolchain<'a> {
             .args(["--release", "--target-dir"])
             .arg(self.target_dir())
             .env("PATH", join_paths(folders)?)
+            .env("MACOSX_DEPLOYMENT_TARGET", MACOS_VERSION)
             .env("CARGO_PROFILE_RELEASE_STRIP", "symbols"))
     }
 
