@@ -138,6 +138,18 @@ impl CellSet {
     }
 
     fn any_in_large(&self, cells: CellRect) -> bool {
+        let (first, last) = (cells.min, cells.end - 1);
+        if last.x - first.x < 64 && last.y - first.y < BAND {
+            let merged =
+                |x: i32| (first.y..cells.end.y).fold(0, |all, y| all | self.rows.word(x >> 6, y));
+            return match first.x >> 6 == last.x >> 6 {
+                true => merged(first.x) & bit_span(first.x, last.x) != 0,
+                false => {
+                    merged(first.x) & bit_span(first.x, 63) | merged(last.x) & bit_span(0, last.x)
+                        != 0
+                }
+            };
+        }
         let holds = |rows: &Rows, y| rows.next(cells.min.x, y).is_some_and(|x| x < cells.end.x);
         (cells.min.y / BAND..=(cells.end.y - 1) / BAND).any(|band| {
             let rows = self.rows_of(band);

@@ -3,7 +3,7 @@
 //! Where obstacles overlap, the highest cost holds, so their order never matters. They lie in the
 //! world, not on the grid: they stay where they are when the grid moves.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 
 use glam::IVec2;
 use serde::{Deserialize, Serialize};
@@ -60,16 +60,16 @@ impl Obstacle {
 
 #[derive(Clone, Default)]
 pub(super) struct Obstacles {
-    /// Each with its bounds on the present grid.
-    all: BTreeMap<ObstacleId, (Obstacle, CellRect)>,
-    by_block: BTreeSet<([i32; 2], ObstacleId)>,
+    all: BTreeMap<ObstacleId, Obstacle>,
+    /// Their bounds on the present grid.
+    by_block: BTreeMap<([i32; 2], ObstacleId), CellRect>,
     pub last_script_id: i64,
     last_scene_id: i64,
 }
 
 impl Obstacles {
     pub fn iter(&self) -> impl DoubleEndedIterator<Item = (ObstacleId, &Obstacle)> {
-        self.all.iter().map(|(&id, (obstacle, _))| (id, obstacle))
+        self.all.iter().map(|(&id, obstacle)| (id, obstacle))
     }
 
     pub fn is_empty(&self) -> bool {
@@ -89,13 +89,13 @@ impl Obstacles {
     pub fn insert(&mut self, grid: &Grid, id: ObstacleId, obstacle: Obstacle) -> CellRect {
         let bounds = obstacle.shape.bounds(grid);
         self.by_block
-            .extend(listings(grid, bounds).map(|block| (block, id)));
-        self.all.insert(id, (obstacle, bounds));
+            .extend(listings(grid, bounds).map(|block| ((block, id), bounds)));
+        self.all.insert(id, obstacle);
         bounds
     }
 
     fn remove(&mut self, grid: &Grid, id: ObstacleId) -> Option<CellRect> {
-        let (_, bounds) = self.all.remove(&id)?;
+        let bounds = self.all.remove(&id)?.shape.bounds(grid);
         for block in listings(grid, bounds) {
             self.by_block.remove(&(block, id));
         }
@@ -104,7 +104,7 @@ impl Obstacles {
 
     pub fn move_to(&mut self, grid: &Grid) {
         self.by_block.clear();
-        for (id, (obstacle, _)) in std::mem::take(&mut self.all) {
+        for (id, obstacle) in std::mem::take(&mut self.all) {
             self.insert(grid, id, obstacle);
         }
     }
@@ -119,10 +119,9 @@ impl Obstacles {
             self.by_block
                 .range((key, ObstacleId(i64::MIN))..=(key, ObstacleId(i64::MAX)))
         };
-        (listed(block.to_array()).chain(listed(EVERYWHERE))).filter_map(move |(_, id)| {
-            let (obstacle, bounds) = &self.all[id];
-            (!bounds.intersection(cells).is_empty()).then_some((*id, obstacle))
-        })
+        (listed(block.to_array()).chain(listed(EVERYWHERE)))
+            .filter(move |(_, bounds)| !bounds.intersection(cells).is_empty())
+            .map(|((_, id), _)| (*id, &self.all[id]))
     }
 }
 
@@ -170,7 +169,7 @@ impl Terrain {
     }
 
     pub fn obstacle(&self, id: ObstacleId) -> Option<&Obstacle> {
-        self.obstacles.all.get(&id).map(|(obstacle, _)| obstacle)
+        self.obstacles.all.get(&id)
     }
 
     /// Oldest first.

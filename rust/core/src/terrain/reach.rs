@@ -11,6 +11,8 @@ use super::{CellRect, Grid, GroundId, MAX_GRID_SIDE, Terrain};
 /// Wider agents are routed as if they were this many cells wide.
 pub const MAX_ROUTED_WIDTH: i32 = 64;
 
+const SAMPLED_CELLS: usize = 2048;
+
 /// How many kinds of body keep their regions between calls.
 const KEPT_REGIONS: usize = 16;
 
@@ -52,6 +54,31 @@ impl Terrain {
         let goal = CellRect::new(local_cell(grid, to), IVec2::ONE);
         home(grid, regions, from)
             .is_some_and(|home| regions.touching(goal).any(|(_, region)| region == home))
+    }
+
+    /// How much of the largest connected area `body` can get round, against an agent one cell
+    /// wide, from 0 to 1. It is estimated from cells spread over the grid.
+    pub fn share_wide_enough(&mut self, body: Body) -> f32 {
+        let kept = self.update_regions(&[Body { width: 1, ..body }, body]);
+        let (grid, frame) = (&self.grid, frame(&self.grid));
+        let [slim, wide] = [kept[0], kept[1]].map(|kept| {
+            let regions = &self.regions[kept].1;
+            let mut counts = vec![0_u32; regions.count];
+            let mut rng = fastrand::Rng::with_seed(0);
+            for _ in 0..SAMPLED_CELLS {
+                let cell =
+                    grid.origin + IVec2::new(rng.i32(0..grid.size.x), rng.i32(0..grid.size.y));
+                if let Some(region) = home(&frame, regions, grid.centre(cell)) {
+                    counts[region as usize] += 1;
+                }
+            }
+            counts.into_iter().max().unwrap_or(0)
+        });
+        if slim == 0 {
+            1.0
+        } else {
+            wide as f32 / slim as f32
+        }
     }
 
     /// Whether walls on `cells` would cover, or cut off from its goals, any of `members` that can

@@ -100,10 +100,17 @@ impl FlowFieldManager {
             true => this.get_viewport().map(Gd::upcast),
             false => line.last(),
         };
-        scene.map_or_else(Reading::default, |scene| sources.read(&scene))
+        let mut reading = scene.map_or_else(Reading::default, |scene| sources.read(&scene));
+        drop(this);
+        reading.level.landmarks = self
+            .level
+            .landmarks
+            .clone()
+            .unwrap_or_else(|| self.landmarks());
+        reading
     }
 
-    pub(super) fn landmarks(&self) -> Vec<Vec2> {
+    fn landmarks(&self) -> Vec<Vec2> {
         let areas = self
             .spawners()
             .into_iter()
@@ -131,14 +138,7 @@ impl FlowFieldManager {
         if sources.is_empty() && !self.world.terrain.has_level() {
             return Ok(());
         }
-        let Reading {
-            mut level, faults, ..
-        } = self.read_level(&sources);
-        level.landmarks = self
-            .level
-            .landmarks
-            .clone()
-            .unwrap_or_else(|| self.landmarks());
+        let Reading { level, faults, .. } = self.read_level(&sources);
         self.follow_position();
         let Fit { grid, too_coarse } = self.fit(&level)?;
         for fault in faults

@@ -180,6 +180,7 @@ pub struct FlowFieldManager {
     save_buffer: Vec<u8>,
     level: level::Level,
     overlay: overlay::Overlay,
+    preview: editor::Preview,
     scene_nodes: scene_nodes::SceneNodes,
     fields: fields::Handles,
     combat: combat::Combatants,

@@ -72,7 +72,7 @@ impl INode2D for FlowObstacle2D {
             }
             Notice::DRAW if in_editor() => {
                 for outline in placed(self.outlines(), Transform2D::IDENTITY) {
-                    draw_outline(&self.base(), &outline, Color::ORANGE_RED);
+                    draw_outline(&self.base(), &outline, Color::WHITE);
                 }
             }
             _ => {}

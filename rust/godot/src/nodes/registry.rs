@@ -54,6 +54,10 @@ impl Registry {
         self.managers.keys().copied().collect()
     }
 
+    pub fn obstacles(&self) -> Vec<InstanceId> {
+        self.obstacles.iter().copied().collect()
+    }
+
     pub fn has_obstacle(&self, obstacle: InstanceId) -> bool {
         self.obstacles.contains(&obstacle)
     }
