@@ -115,7 +115,9 @@ func test_importing_again_keeps_obstacles_and_towers():
 
 
 func test_importing_an_unchanged_level_changes_nothing():
+	scratch.transform = Transform2D(0.7, Vector2(1.3, 1.3), 0, Vector2(11.1, -5))
 	var layer = add(LevelKit.layer(LevelKit.tile_set(), Rect2i(0, 0, 5, 5)))
+	layer.position = Vector2(-33.3, 7.7)
 	var horde = add(LevelKit.manager([layer], {target_position = Vector2(16, 16)}))
 	horde.step()
 	var before = horde.save_state()
@@ -183,3 +185,23 @@ func test_a_sliding_grid_uncovers_the_level():
 		horde.target_position = centre(layer, tile + Vector2i(5, 5))
 		horde.step()
 		assert_eq([horde.get_cost(tile), horde.cost_field.count(WALL)], [WALL, 1])
+
+
+func test_a_horde_walks_round_isometric_walls_with_no_code():
+	var tiles = LevelKit.tile_set(
+		Vector2i(64, 32), KIND.SWAMP, TileSet.TILE_SHAPE_ISOMETRIC, TileSet.TILE_LAYOUT_DIAMOND_DOWN
+	)
+	var layer = add(LevelKit.layer(tiles, Rect2i(0, 0, 9, 7)))
+	LevelKit.fill(layer, Rect2i(4, 0, 1, 7), KIND.WALL)
+	LevelKit.fill(layer, Rect2i(4, 5, 1, 1), KIND.FLOOR)
+	var player = add(Node2D.new())
+	player.position = centre(layer, Vector2i(7, 1))
+	var spawner = add(HordeSpawner2D.new())
+	spawner.position = centre(layer, Vector2i(1, 1))
+	spawner.max_radius = 20.0
+	spawner.total = 10
+	spawner.agent_type = HordeAgentType.new()
+	var settings = {target = player, auto_step = true, empty_cells_walkable = false}
+	var horde = add(LevelKit.manager([layer], settings))
+	await frames(720)
+	assert_eq(horde.query_circle(player.position, 60.0).size(), 10)

@@ -55,6 +55,37 @@ func test_narrowing_a_gap_would_block_only_the_big():
 	assert_true(horde.would_block(GAP, []))
 
 
+func test_each_agent_is_judged_by_its_own_field():
+	var id = horde.spawn(HordeAgentType.new(), START)
+	var field = horde.create_field()
+	horde.set_agent_field([id], field)
+	field.set_goals([Vector2(48, 300)])
+	assert_false(horde.would_block(GAP, []))
+	assert_true(horde.would_block(Rect2i(0, 6, 5, 1), []))
+
+
+func test_would_block_agrees_with_the_field():
+	var random = RandomNumberGenerator.new()
+	random.seed = 5
+	var verdicts = {true: 0, false: 0}
+	for attempt in 400:
+		if attempt % 40 == 0:
+			horde.fill_cost(Rect2i(0, 0, 12, 12), 1)
+			horde.bounded = attempt % 80 == 0
+		var cells = Rect2i(random.randi() % 12, random.randi() % 12, 1, 1)
+		cells = cells.grow_side(random.randi() % 4, 3)
+		if cells.has_point(horde.world_to_cell(horde.target_position)):
+			continue
+		var before = horde.cost_field
+		var foretold = horde.would_block(cells, [START])
+		horde.fill_cost(cells, WALL)
+		assert_eq(foretold, is_inf(horde.get_distance(START)), str(cells))
+		verdicts[foretold] += 1
+		if foretold:
+			horde.cost_field = before
+	assert_gt(verdicts.values().min(), 20)
+
+
 func test_a_goal_inside_a_building_can_be_cut_off():
 	horde.fill_cost(Rect2i(9, 9, 3, 3), WALL)
 	assert_true(horde.would_block(GAP, [START]))

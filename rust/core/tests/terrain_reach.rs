@@ -4,7 +4,7 @@ use fastrand::Rng;
 use flowfield_core::terrain::{Body, CellRect, CostTable, Grid, GroundId, Party, Terrain, WALL};
 use glam::{IVec2, Vec2};
 
-/// For each top-left cell, whether a square of the body's width can slide from there onto the goal.
+/// For each top-left cell, whether the body can slide from there onto the goal.
 struct Flood {
     area: Grid,
     reached: Vec<bool>,
@@ -38,8 +38,18 @@ impl Flood {
 }
 
 fn fits(terrain: &Terrain, body: Body, corner: IVec2) -> bool {
-    let mut cells = CellRect::new(corner, IVec2::splat(body.width)).iter();
-    cells.all(|cell| terrain.ground(body.ground).cost(cell) != WALL)
+    let radius = body.width as f32 / 2.0;
+    let centre = corner.as_vec2() + radius;
+    let overlaps = |cell: &IVec2| {
+        centre
+            .clamp(cell.as_vec2(), cell.as_vec2() + 1.0)
+            .distance(centre)
+            < radius
+    };
+    let square = CellRect::new(corner, IVec2::splat(body.width)).iter();
+    square
+        .filter(overlaps)
+        .all(|cell| terrain.ground(body.ground).cost(cell) != WALL)
 }
 
 fn random_cell(grid: &Grid, rng: &mut Rng) -> IVec2 {
@@ -76,7 +86,7 @@ fn would_block_foretells_what_building_does() {
         dry.0[7] = WALL;
         let body = Body {
             ground: [GroundId::WALKING, terrain.ground_for(&dry)][round % 2],
-            width: 1 + round as i32 % 3,
+            width: [1, 2, 3, 1, 8][round % 5],
         };
         for _ in 0..16 {
             terrain

@@ -231,10 +231,16 @@ impl<'a> Ground<'a> {
         }
     }
 
+    /// Whether any cell may be breakable. If not, the solid cells are those that cost [`WALL`].
+    #[inline]
+    pub fn has_breakable(&self) -> bool {
+        !self.breakable.is_empty()
+    }
+
     /// Whether bodies collide with `cell` though routes cross it.
     #[inline]
     pub fn is_breakable(&self, cell: IVec2) -> bool {
-        !self.breakable.is_empty() && self.is_solid(cell) && self.cost(cell) != WALL
+        self.has_breakable() && self.is_solid(cell) && self.cost(cell) != WALL
     }
 
     /// `cells` may reach any distance outside the grid.

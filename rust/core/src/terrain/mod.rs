@@ -24,6 +24,7 @@ pub use grid::{CellRect, Grid, MAX_GRID_ORIGIN, MAX_GRID_SIDE};
 pub use ground::{CostTable, Ground, GroundId};
 pub use obstacles::{Effect, Keeper, MAX_OBSTACLES, Obstacle, ObstacleId};
 pub use reach::{Body, MAX_ROUTED_WIDTH, Party};
+pub use regions::disc_inset;
 pub use saved::SavedTerrain;
 pub use shape::{MAX_POLYGON_POINTS, Shape};
 

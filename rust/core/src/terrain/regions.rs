@@ -1,9 +1,10 @@
 //! Which places an agent can travel between.
 //!
-//! An agent `width` cells wide has a *stand* wherever a square of that side holds no wall. A
-//! stand is named by its top-left cell, counted from the first cell of the [`frame`]. Since a diagonal step
-//! needs both cells beside it, stands that share a side make up the regions. Each block numbers its
-//! own parts, so an edit, real or tried, labels a few blocks again and then joins the parts.
+//! An agent `width` cells wide has a *stand* wherever its disc, set in a square of that side,
+//! overlaps no wall. A stand is named by the square's top-left cell, counted from the first cell of
+//! the [`frame`]. Since a diagonal step needs both cells beside it, stands that share a side make up
+//! the regions. Each block numbers its own parts, so an edit, real or tried, labels a few blocks
+//! again and then joins the parts.
 
 use std::sync::Arc;
 
@@ -19,6 +20,15 @@ const _: () = assert!(super::MAX_ROUTED_WIDTH <= BLOCK);
 /// The grid, and if it is unbounded enough of the ground beyond for anyone to walk round it.
 pub(super) fn frame(grid: &Grid) -> Grid {
     grid.around(grid.cells().grown(if grid.bounded { 0 } else { BLOCK }))
+}
+
+/// How many cells at each end of `row` a disc leaves out of its square. None below a width of 7.
+pub fn disc_inset(width: usize, row: usize) -> usize {
+    // Twice the gap between the disc's centre and a row or column.
+    let gap = |line: usize| (2 * line + 1).abs_diff(width).saturating_sub(1);
+    (0..width)
+        .take_while(|&x| gap(x).pow(2) + gap(row).pow(2) >= width * width)
+        .count()
 }
 
 /// The parts of a block that meet parts of the block to its left, and of the one above it.
@@ -127,22 +137,27 @@ impl Regions {
                 false => passable & !bit_span(walled.min.x, walled.end.x - 1),
             }
         };
-        let mut wide_enough = [0; 2 * ROWS];
-        for (y, row) in (block.y * BLOCK..).zip(&mut wide_enough[..ROWS + self.width as usize - 1])
-        {
-            let beyond = if self.width > 1 {
-                word(block.x + 1, y)
-            } else {
-                0
-            };
-            let cells = u128::from(beyond) << 64 | u128::from(word(block.x, y));
-            *row = (0..self.width).fold(!0, |all, shift| all & (cells >> shift) as u64);
+        let width = self.width as usize;
+        let mut rows = [0; 2 * ROWS];
+        let rows = &mut rows[..ROWS + width - 1];
+        for (y, row) in (block.y * BLOCK..).zip(&mut *rows) {
+            let beyond = if width > 1 { word(block.x + 1, y) } else { 0 };
+            *row = u128::from(beyond) << 64 | u128::from(word(block.x, y));
         }
-        std::array::from_fn(|y| {
-            wide_enough[y..][..self.width as usize]
-                .iter()
-                .fold(!0, |all, row| all & row)
-        })
+        // A bit of `rows` tells whether `run` cells are passable from there on.
+        let (mut stands, mut run) = ([!0; ROWS], 1);
+        for edge in 0..width.div_ceil(2) {
+            let inset = disc_inset(width, edge);
+            while run < width - 2 * inset {
+                let more = run.min(width - 2 * inset - run);
+                rows.iter_mut().for_each(|row| *row &= *row >> more);
+                run += more;
+            }
+            for (y, stands) in stands.iter_mut().enumerate() {
+                *stands &= ((rows[y + edge] & rows[y + width - 1 - edge]) >> inset) as u64;
+            }
+        }
+        stands
     }
 
     /// A block at the grid's edge is given as its own neighbour.

@@ -62,7 +62,7 @@ impl Sources {
         if let Some(texture) = &self.cost_image {
             reading.level.image = read_image(texture);
             if reading.level.image.is_none() {
-                reading.faults.push("`cost_image` has no pixels that can be read. Import it with the Lossless mode.".into());
+                reading.faults.push("`cost_image` has no pixels that can be read. Import it with the Lossless mode, or, if it is generated, call `import_tile_maps()` after its `changed` signal.".into());
             }
         }
         reading

@@ -114,6 +114,7 @@ impl<'a> Catalogue<'a> {
             }
         }
         palette.retain(|kind| !kind.polygons.is_empty());
+        palette.dedup();
         palette
     }
 

@@ -140,7 +140,10 @@ impl FlowFieldManager {
         }
         let Reading { level, faults, .. } = self.read_level(&sources);
         self.follow_position();
-        let Fit { grid, too_coarse } = self.fit(&level)?;
+        let Fit {
+            mut grid,
+            too_coarse,
+        } = self.fit(&level)?;
         for fault in faults
             .iter()
             .map(String::as_str)
@@ -148,7 +151,12 @@ impl FlowFieldManager {
         {
             godot_warn!("import_tile_maps: {fault}");
         }
-        self.move_alone_to(grid.anchor);
+        // Under a turned or scaled parent, rounding may keep the node a hair off its place.
+        let position = |this: &Self| this.base().get_global_position().core();
+        if !position(self).abs_diff_eq(grid.anchor, grid.cell_size / 1000.0) {
+            self.move_alone_to(grid.anchor);
+        }
+        grid.anchor = position(self);
         self.world.terrain.set_grid(grid)?;
         self.world
             .terrain
@@ -161,9 +169,6 @@ impl FlowFieldManager {
     /// The children stay where they are, as they may be the level itself.
     fn move_alone_to(&mut self, position: Vec2) {
         let mut this = self.base_mut();
-        if this.get_global_position().core() == position {
-            return;
-        }
         let children = this.get_children();
         let children = children
             .iter_shared()
