@@ -22,7 +22,7 @@ const CELLS_A_SECOND: u64 = 40_000_000;
 const MAX_BACKLOG: u64 = CELLS_A_SECOND / 30;
 pub(super) const MAX_SAVED_BACKLOG: u64 = 1 << 44;
 /// An order that needs more cells than this is built in the background, as it would stall a frame.
-const MAX_CELLS_AT_ONCE: u64 = 2_000_000;
+pub(super) const MAX_CELLS_AT_ONCE: u64 = 2_000_000;
 /// Even a small rebuild is given this part of a second, as its thread has to wake first.
 const LEAST_DELAY: u32 = 15;
 /// A goal that is set within this many cells of where it was has only moved.
@@ -44,6 +44,7 @@ impl Fields {
         self.follow_terrain(terrain);
         let (grid, tick) = (*terrain.grid(), self.clock.tick);
         self.take_census(followers, &grid);
+        self.measure_hordes(followers, &grid);
         let is_congested = |field: &Field| {
             field.census.agents > 0 && field.state.orders.settings.congestion_cost > 0.0
         };

@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use glam::Vec2;
 use serde::{Deserialize, Serialize};
 
 use super::News;
@@ -75,6 +76,8 @@ pub(super) struct Field {
 pub(super) struct Census {
     pub agents: u64,
     pub any_even_width: bool,
+    /// The corners of a box round them, if they are enough to be worth measuring.
+    pub extent: Option<[Vec2; 2]>,
 }
 
 impl Field {

@@ -9,6 +9,7 @@ use super::lattice::Lattice;
 use super::layer::Land;
 use super::plan::range_of;
 use super::route::{Purpose, Route};
+use super::schedule::MAX_CELLS_AT_ONCE;
 use super::solve::MARGIN;
 use super::state::Field;
 use super::{Fields, Followers};
@@ -17,6 +18,8 @@ use crate::terrain::{Body, Grid, Terrain};
 /// Solving this many cells takes about as long as checking on one agent for a second.
 const CELLS_AN_AGENT: u64 = 32;
 const SMALL_GRID: u64 = 128 * 128;
+/// Fewer agents are quickly checked on, wherever they are.
+const HORDE: u64 = 500;
 
 #[derive(Clone, Copy)]
 pub(super) struct View {
@@ -37,8 +40,13 @@ pub(super) struct View {
 
 /// Whether a field is solved for the whole grid, and not only as far as its agents.
 pub(super) fn is_solved_whole(field: &Field, orders: &Orders, grid: &Grid) -> bool {
+    let cells = grid.cell_count() as u64;
+    let is_spread = |[low, high]: [Vec2; 2]| {
+        ((high - low) / grid.cell_size).element_product() * 4.0 >= cells as f32
+    };
     orders.settings.flee
-        || grid.cell_count() as u64 <= SMALL_GRID + field.census.agents * CELLS_AN_AGENT
+        || cells <= SMALL_GRID + field.census.agents * CELLS_AN_AGENT
+        || field.census.extent.is_some_and(is_spread)
 }
 
 pub(super) fn limit_of(lattice: &Lattice, orders: &Orders) -> u32 {
@@ -82,6 +90,35 @@ impl Route {
 }
 
 impl Fields {
+    /// Finds out which fields have agents all over the grid. Checking on each of those in every tick
+    /// would cost the main thread more than the background takes to finish the field.
+    pub(super) fn measure_hordes(&mut self, followers: Followers, grid: &Grid) {
+        let is_in_doubt = |field: &Field| {
+            field.census.agents >= HORDE && !is_solved_whole(field, &field.state.orders, grid)
+        };
+        if grid.cell_count() as u64 > MAX_CELLS_AT_ONCE
+            || !self.fields.iter().flatten().any(is_in_doubt)
+        {
+            return;
+        }
+        for (group, x, y) in runs(followers) {
+            let field = followers
+                .groups
+                .get(group)
+                .and_then(|group| self.field_mut(group.field));
+            if let Some(field) = field.filter(|field| field.census.agents >= HORDE) {
+                let [low, high] = field
+                    .census
+                    .extent
+                    .get_or_insert([Vec2::INFINITY, Vec2::NEG_INFINITY]);
+                // A sample would depend on the order of the rows, which a load may change.
+                for position in x.iter().zip(y).map(|(&x, &y)| Vec2::new(x, y)) {
+                    (*low, *high) = (low.min(position), high.max(position));
+                }
+            }
+        }
+    }
+
     /// `None` if the field has no goal.
     pub(super) fn view(
         &mut self,
@@ -170,7 +207,15 @@ impl Fields {
                 leader.radius = leader.radius.max(view.radius);
             }
         }
-        if views.iter().flatten().any(|view| view.is_partial) {
+        // With nothing left to solve, only a rebuild would need to know where agents are.
+        let needs_cover = |view: &View| {
+            let field = self.fields[view.field]
+                .as_ref()
+                .filter(|field| field.is_at_rest && field.state.density.is_none());
+            view.is_partial
+                && field.is_none_or(|field| field.routes[view.route].solve.frontier() < view.limit)
+        };
+        if views.iter().flatten().any(needs_cover) {
             self.cover_agents(&views, terrain, followers, simd);
         }
         for view in views.iter().flatten() {
@@ -187,22 +232,31 @@ impl Fields {
         followers: Followers,
         simd: Level,
     ) {
-        let mut row = 0;
-        for run in followers.group.chunk_by(|a, b| a == b) {
-            if let Some(Some(view)) = views.get(run[0] as usize)
+        for (group, x, y) in runs(followers) {
+            if let Some(Some(view)) = views.get(group)
                 && view.is_partial
             {
                 let (route, land) = self.route_of(view, terrain);
-                let positions = followers.x[row..][..run.len()]
-                    .iter()
-                    .zip(&followers.y[row..]);
+                let positions = x.iter().zip(y);
                 let highest = positions
                     .map(|(&x, &y)| route.cover(land, simd, Vec2::new(x, y), view.limit))
                     .max();
                 // A cost past the limit is not final, and must decide nothing.
                 route.reach = route.reach.max(highest.min(Some(view.limit)));
             }
-            row += run.len();
         }
     }
+}
+
+/// Each run of agents in one group, with their positions.
+fn runs<'a>(followers: Followers<'a>) -> impl Iterator<Item = (usize, &'a [f32], &'a [f32])> {
+    let mut end = 0;
+    followers.group.chunk_by(|a, b| a == b).map(move |run| {
+        end += run.len();
+        (
+            run[0] as usize,
+            &followers.x[end - run.len()..end],
+            &followers.y[end - run.len()..end],
+        )
+    })
 }

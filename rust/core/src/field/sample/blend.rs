@@ -106,14 +106,29 @@ fn blend<S: Simd>(
     let (x, y) = (offset[0].abs(), offset[1].abs());
     let (own_weight, weights) = ((1.0 - x) * (1.0 - y), [x * (1.0 - y), (1.0 - x) * y, x * y]);
     let own = way_to(node, found.anchors[0], offset);
-    let mut sum = [own[0] * own_weight, own[1] * own_weight];
-    for index in 0..3 {
-        // Opposed ways do not cancel: the agent's own node decides.
-        let way = way_to(node, found.anchors[index + 1], offset);
-        let agreement = (way[0] * own[0] + way[1] * own[1]).max(0.0);
-        let weight = counts[index].select(weights[index] * agreement, zero);
-        sum = [sum[0] + way[0] * weight, sum[1] + way[1] * weight];
-    }
+    let across = share(
+        own,
+        way_to(node, found.anchors[1], offset),
+        counts[0],
+        weights[0],
+    );
+    let down = share(
+        own,
+        way_to(node, found.anchors[2], offset),
+        counts[1],
+        weights[1],
+    );
+    let diagonal = share(
+        own,
+        way_to(node, found.anchors[3], offset),
+        counts[2],
+        weights[2],
+    );
+    let mut sum = [
+        (own[0] * own_weight + across[0]) + (down[0] + diagonal[0]),
+        (own[1] * own_weight + across[1]) + (down[1] + diagonal[1]),
+    ];
+    let slope = -(STRAIGHT as f32) / own[0].abs().max(own[1].abs()).max(TINY);
 
     // Only the agent's own node knows whether it may go towards a wall's side.
     let mut rise = [zero; 2];
@@ -123,7 +138,7 @@ fn blend<S: Simd>(
             & outward.simd_le(0.0)
             & (sum[axis] * side[axis]).simd_gt(0.0);
         sum[axis] = is_barred.select(zero, sum[axis]);
-        rise[axis] = counts[axis].select(float(costs[axis] - cost), outward * -(STRAIGHT as f32));
+        rise[axis] = counts[axis].select(float(costs[axis] - cost), outward * slope);
     }
     let diagonal_rise = (repels[2] | !counts[2]).select(rise[0] + rise[1], float(costs[2] - cost));
     let rise = rise[0] * weights[0] + rise[1] * weights[1] + diagonal_rise * weights[2];
@@ -156,9 +171,17 @@ fn between<S: Simd>(from: u32x16<S>, to: u32x16<S>) -> Pair<S> {
 #[inline(always)]
 fn way_to<S: Simd>(node: u32x16<S>, anchor: u32x16<S>, offset: Pair<S>) -> Pair<S> {
     let [x, y] = between(node, anchor);
-    let way = [x - offset[0], y - offset[1]];
-    let scale = 1.0 / length(way).max(TINY);
-    [way[0] * scale, way[1] * scale]
+    [x - offset[0], y - offset[1]]
+}
+
+/// The part of `own` that runs along a neighbour's `way`, if it `counts`. Ways that are opposed
+/// therefore do not cancel: the agent's own node decides.
+#[inline(always)]
+fn share<S: Simd>(own: Pair<S>, way: Pair<S>, counts: mask32x16<S>, weight: Floats<S>) -> Pair<S> {
+    let along = (way[0] * own[0] + way[1] * own[1]).max(0.0) * weight
+        / (way[0] * way[0] + way[1] * way[1]).max(TINY);
+    let along = counts.select(along, Floats::splat(along.token(), 0.0));
+    [way[0] * along, way[1] * along]
 }
 
 #[inline(always)]

@@ -1,14 +1,13 @@
 //! Reads the nodes of up to 16 agents that share a route.
 
 use fearless_simd::prelude::*;
-use fearless_simd::{f32x16, i32x16, mask32x16, u32x16};
+use fearless_simd::{f32x16, mask32x16, u32x16};
 use glam::{IVec2, Vec2};
 
 use super::source::Source;
 use super::{BELOW, BLENDED, Found, LANES, RIGHT, SOLE_GOAL};
 use crate::field::lattice::{Anchor, DIAGONAL, STRAIGHT};
-
-type Nodes<S> = [i32x16<S>; 2];
+use crate::field::solve::{Nodes, Values, each_lane};
 
 /// Fills in the lanes of `found` that are `members`.
 #[inline(always)]
@@ -26,7 +25,13 @@ pub fn look_up<S: Simd>(
     ];
     let node = [halves[0] >> 1, halves[1] >> 1];
     let inside = members & within(node, lattice.size);
-    let [cost, anchor] = source.reader.gather(node, inside);
+    // Agents come in spatial order, so these probably need what the last ones did.
+    let has_neighbours = source.was_blended;
+    let [cost, anchor] = if has_neighbours {
+        read_square(source, halves, inside, found)
+    } else {
+        source.reader.gather(node, inside)
+    };
     let ordinary = inside & cost.simd_lt(source.ordinary_below);
     let none = u32x16::splat(simd, 0);
 
@@ -64,7 +69,7 @@ pub fn look_up<S: Simd>(
             place: [position[0].to_array(), position[1].to_array()],
             flags: [0; LANES],
         };
-        singles.head(source, unusual.to_bitmask());
+        singles.head(source, unusual.to_bitmask() as u16);
         let flags = u32x16::from_slice(simd, &singles.flags);
         found.flags |= flags;
         found.target[0] =
@@ -75,30 +80,53 @@ pub fn look_up<S: Simd>(
         blended |= (flags & BLENDED).simd_ne(0);
     }
 
-    if blended.any_true() {
+    source.was_blended = blended.any_true();
+    if source.was_blended {
         let side = [halves[0] & 1, halves[1] & 1];
-        let other = [node[0] + side[0] * 2 - 1, node[1] + side[1] * 2 - 1];
+
         let packed = (node[0] + Anchor::REACH) | (node[1] + Anchor::REACH) << Anchor::BITS;
         found.flags |= blended.select(
             (side[0].cast_unsigned() * RIGHT) | (side[1].cast_unsigned() * BELOW) | BLENDED,
             none,
         );
         found.node = blended.select(packed.cast_unsigned(), found.node);
-        note(found, 0, blended, [cost, anchor]);
-        note(
-            found,
-            1,
-            blended,
-            source.reader.gather([other[0], node[1]], blended),
-        );
-        note(
-            found,
-            2,
-            blended,
-            source.reader.gather([node[0], other[1]], blended),
-        );
-        note(found, 3, blended, source.reader.gather(other, blended));
+        if !has_neighbours {
+            read_square(source, halves, blended, found);
+        }
     }
+}
+
+/// Notes the four nodes round each agent in `lanes`, and returns the values of its own.
+#[inline(always)]
+fn read_square<S: Simd>(
+    source: &Source,
+    halves: Nodes<S>,
+    lanes: mask32x16<S>,
+    found: &mut Found<S>,
+) -> Values<S> {
+    let [top, low] = source
+        .reader
+        .gather_squares([(halves[0] - 1) >> 1, (halves[1] - 1) >> 1], lanes);
+    let (is_right, is_below) = ((halves[0] & 1).simd_eq(1), (halves[1] & 1).simd_eq(1));
+    let own_row = [
+        pick(is_below, top[0], low[0]),
+        pick(is_below, top[1], low[1]),
+    ];
+    let other_row = [
+        pick(is_below, low[0], top[0]),
+        pick(is_below, low[1], top[1]),
+    ];
+    let own = pick(is_right, own_row[0], own_row[1]);
+    note(found, 0, lanes, own);
+    note(found, 1, lanes, pick(is_right, own_row[1], own_row[0]));
+    note(found, 2, lanes, pick(is_right, other_row[0], other_row[1]));
+    note(found, 3, lanes, pick(is_right, other_row[1], other_row[0]));
+    own
+}
+
+#[inline(always)]
+fn pick<S: Simd>(mask: mask32x16<S>, set: Values<S>, clear: Values<S>) -> Values<S> {
+    [mask.select(set[0], clear[0]), mask.select(set[1], clear[1])]
 }
 
 #[inline(always)]
@@ -111,7 +139,7 @@ fn note<S: Simd>(
     found: &mut Found<S>,
     index: usize,
     lanes: mask32x16<S>,
-    [cost, anchor]: [u32x16<S>; 2],
+    [cost, anchor]: Values<S>,
 ) {
     found.costs[index] = lanes.select(cost, found.costs[index]);
     found.anchors[index] = lanes.select(anchor, found.anchors[index]);
@@ -130,10 +158,8 @@ struct Singles {
 
 impl Singles {
     #[inline(never)]
-    fn head(&mut self, source: &mut Source, mut lanes: u64) {
-        while lanes != 0 {
-            let lane = lanes.trailing_zeros() as usize % LANES;
-            lanes &= lanes - 1;
+    fn head(&mut self, source: &mut Source, lanes: u16) {
+        for lane in each_lane(lanes) {
             let node = IVec2::new(self.node[0][lane], self.node[1][lane]);
             let position = Vec2::new(self.place[0][lane], self.place[1][lane]);
             let heading =

@@ -7,6 +7,7 @@
 
 mod aim;
 mod far;
+mod reader;
 mod repair;
 mod sight;
 mod sow;
@@ -20,7 +21,7 @@ use std::collections::BinaryHeap;
 use fearless_simd::Level;
 use glam::IVec2;
 
-pub(super) use store::Reader;
+pub(super) use reader::{Nodes, Reader, Values, each_lane};
 use store::{Slot, Store};
 
 use super::lattice::{Lattice, STRAIGHT, TileId};

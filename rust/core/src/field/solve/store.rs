@@ -1,12 +1,9 @@
 //! The costs and anchors of one field, kept only for the tiles that its wave has reached.
 
-use fearless_simd::prelude::*;
-use fearless_simd::{i32x16, mask32x16, u32x16};
-use glam::IVec2;
-
 use super::UNREACHED;
+use super::reader::Reader;
 use super::sweep::{each_pair, neighbour};
-use crate::field::lattice::{Anchor, Lattice, TILE, TileId, place_of, tile_of};
+use crate::field::lattice::{Anchor, Lattice, TILE, TileId};
 use crate::field::patch::FRAMED;
 
 /// A value for each node of a tile, line by line.
@@ -37,28 +34,41 @@ pub type Frame = [[[u32; FRAMED]; 2]; 2];
 pub struct Anchors([u8; Self::BYTES + 3]);
 
 impl Anchors {
-    const BITS: usize = 2 * Anchor::BITS as usize;
+    pub const BITS: usize = 2 * Anchor::BITS as usize;
+    pub const MASK: u32 = (1 << Self::BITS) - 1;
     const BYTES: usize = TILE * TILE * Self::BITS / 8;
 
     #[inline(always)]
     pub fn get(&self, place: usize) -> u32 {
         let bit = (place & 255) * Self::BITS;
-        (self.word(bit / 8) >> (bit % 8)) & ((1 << Self::BITS) - 1)
+        (self.word(bit / 8) >> (bit % 8)) & Self::MASK
+    }
+
+    /// The anchors at `place` and after it, with other bits above [`Self::MASK`].
+    #[inline(always)]
+    pub fn two(&self, place: usize) -> [u32; 2] {
+        let bit = place * Self::BITS;
+        let bits = u64::from_le_bytes(*self.0[bit / 8..].first_chunk().expect("there is padding"))
+            >> (bit % 8);
+        [bits as u32, (bits >> Self::BITS) as u32]
     }
 
     #[inline(always)]
-    fn word(&self, byte: usize) -> u32 {
+    pub fn word(&self, byte: usize) -> u32 {
         u32::from_le_bytes(*self.0[byte..].first_chunk().expect("there is padding"))
     }
 
     #[inline(always)]
     pub fn set(&mut self, anchors: &Block) {
-        for (index, four) in anchors.nodes().as_chunks::<4>().0.iter().enumerate() {
-            let bits = four
-                .iter()
-                .rev()
-                .fold(0, |bits, &anchor| bits << Self::BITS | u128::from(anchor));
-            self.0[index * Self::BITS / 2..][..16].copy_from_slice(&bits.to_le_bytes());
+        // Four anchors fill 13 bytes, which two overlapping words cover.
+        let mut words = [[0; 2]; 64];
+        for (words, four) in words.iter_mut().zip(anchors.nodes().as_chunks::<4>().0) {
+            let [a, b, c, d] = four.map(u64::from);
+            *words = [a | b << 26 | c << 52, c >> 12 | d << 14];
+        }
+        for (index, [low, high]) in words.iter().enumerate() {
+            self.0[13 * index..][..8].copy_from_slice(&low.to_le_bytes());
+            self.0[13 * index + 8..][..8].copy_from_slice(&high.to_le_bytes());
         }
     }
 }
@@ -122,8 +132,9 @@ impl Store {
         let slot = self.tiles.len();
         if slot == self.costs.capacity() {
             let most = (self.stride - 2) * (self.slots.len() / self.stride - 2) + 1;
-            self.costs
-                .reserve_exact((4 * slot).max(32).min(most) - slot);
+            // Growing copies every tile, while room that is never touched costs next to nothing.
+            let room = if slot == 0 { 32 } else { (4 * slot).max(1100) };
+            self.costs.reserve_exact(room.min(most) - slot);
         }
         self.slots[tile] = slot as u32;
         self.tiles.push(Tile {
@@ -201,82 +212,5 @@ impl Store {
             list.capacity() * size_of::<T>()
         }
         bytes(&self.slots) + bytes(&self.tiles) + bytes(&self.costs) + bytes(&self.anchors)
-    }
-}
-
-/// Looks up nodes that lie in the lattice or touch it.
-#[derive(Clone, Copy)]
-pub struct Reader<'a> {
-    stride: usize,
-    slots: &'a [u32],
-    costs: &'a [Block],
-    anchors: &'a [Anchors],
-}
-
-impl<'a> Reader<'a> {
-    #[inline(always)]
-    pub fn slot(&self, node: IVec2) -> Slot {
-        self.slots[tile_of(node, self.stride)] as Slot
-    }
-
-    #[inline(always)]
-    pub fn cost(&self, node: IVec2) -> u32 {
-        self.costs[self.slot(node)].nodes()[place_of(node)]
-    }
-
-    #[inline]
-    pub fn anchor(&self, node: IVec2) -> Anchor {
-        Anchor(self.anchors[self.slot(node)].get(place_of(node)))
-    }
-
-    /// The costs from `node` to the end of its row of the tile, and their anchors if wanted.
-    #[inline(always)]
-    pub fn run(&self, node: IVec2, with_anchors: bool) -> (&'a [u32], [Anchor; TILE]) {
-        let (slot, place) = (self.slot(node), place_of(node));
-        let anchor = |lane| {
-            Anchor(if with_anchors {
-                self.anchors[slot].get(place + lane)
-            } else {
-                0
-            })
-        };
-        (
-            &self.costs[slot].0[place / TILE][place % TILE..],
-            std::array::from_fn(anchor),
-        )
-    }
-
-    /// The costs and anchors of the `wanted` nodes. Those of the others mean nothing.
-    #[inline(always)]
-    pub fn gather<S: Simd>(&self, [x, y]: [i32x16<S>; 2], wanted: mask32x16<S>) -> [u32x16<S>; 2] {
-        let simd = x.token();
-        let tiles = ((y >> 4) + 1) * self.stride as i32 + (x >> 4) + 1;
-        let tiles = wanted
-            .select(tiles, i32x16::splat(simd, 0))
-            .cast_unsigned()
-            .to_array();
-        let places = ((y & 15) << 4 | (x & 15)).cast_unsigned();
-        let bits = places * Anchors::BITS as u32;
-        let (shifts, bytes, places) = (bits & 7, (bits >> 3).to_array(), places.to_array());
-        let (mut costs, mut anchors) = ([0; 16], [0; 16]);
-        let all_anchors = &self.anchors[..self.costs.len()];
-        let mut fetch = |lane: usize| {
-            let slot = self.slots[tiles[lane] as usize] as Slot;
-            costs[lane] = self.costs[slot].nodes()[places[lane] as u8 as usize];
-            anchors[lane] = all_anchors[slot].word(bytes[lane] as usize);
-        };
-        let mut lanes = wanted.to_bitmask() as u16;
-        if lanes.count_ones() > 8 {
-            (0..16).for_each(fetch);
-        } else {
-            while lanes != 0 {
-                fetch(lanes.trailing_zeros() as usize);
-                lanes &= lanes - 1;
-            }
-        }
-        [
-            u32x16::from_slice(simd, &costs),
-            (u32x16::from_slice(simd, &anchors) >> shifts) & ((1 << Anchors::BITS) - 1),
-        ]
     }
 }
