@@ -3,10 +3,14 @@
 //! Neither may change a result. Threads start on first use and are joined on drop, so that none
 //! outlives the library.
 
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+mod background;
+
+use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use fearless_simd::Level;
 
+use background::Background;
+pub use background::{Job, Work};
 use pool::Pool;
 
 pub const MAX_THREADS: usize = 64;
@@ -17,8 +21,7 @@ const MAX_AUTOMATIC_THREADS: usize = 8;
 pub struct Workers {
     simd: Level,
     team: Pool,
-    /// Apart from the team, so that a long rebuild never holds up a tick.
-    background: Pool,
+    background: Background,
 }
 
 impl Workers {
@@ -36,7 +39,7 @@ impl Workers {
         Self {
             simd,
             team: Pool::new(threads),
-            background: Pool::new(1),
+            background: Background::default(),
         }
     }
 
@@ -64,18 +67,8 @@ impl Workers {
     }
 
     /// Starts `work` off the calling thread.
-    pub fn start<T: Send + 'static>(&self, work: impl FnOnce() -> T + Send + 'static) -> Job<T> {
-        let job = Job(Arc::new(Mutex::new(Progress {
-            work: Some(Box::new(work)),
-            result: None,
-        })));
-        let progress = Arc::downgrade(&job.0);
-        self.background.spawn(move || {
-            if let Some(progress) = progress.upgrade() {
-                lock(&progress).complete();
-            }
-        });
-        job
+    pub fn start<T: Work>(&self, job: &mut Job<T>, work: T) {
+        self.background.start(job, work);
     }
 }
 
@@ -100,31 +93,6 @@ impl Team {
                 work(item);
             }
         });
-    }
-}
-
-/// Work in the background. Dropping it cancels work that has not begun.
-pub struct Job<T>(Arc<Mutex<Progress<T>>>);
-
-struct Progress<T> {
-    work: Option<Box<dyn FnOnce() -> T + Send>>,
-    result: Option<T>,
-}
-
-impl<T> Progress<T> {
-    fn complete(&mut self) {
-        if let Some(work) = self.work.take() {
-            self.result = Some(work());
-        }
-    }
-}
-
-impl<T> Job<T> {
-    /// Waits for the result, or computes it here if the background has not begun it.
-    pub fn finish(self) -> T {
-        let mut progress = lock(&self.0);
-        progress.complete();
-        progress.result.take().expect("a background job panicked")
     }
 }
 
@@ -160,17 +128,11 @@ mod pool {
             self.started().install(work)
         }
 
-        pub fn spawn(&self, work: impl FnOnce() + Send + 'static) {
-            self.started().spawn(work);
-        }
-
         fn started(&self) -> &ThreadPool {
             let start = || {
                 let mut threads = Vec::new();
                 let pool = ThreadPoolBuilder::new()
                     .num_threads(self.size)
-                    // Rayon would abort the game. `Job::finish` reports the panic instead.
-                    .panic_handler(drop)
                     .spawn_handler(|worker| {
                         let named = thread::Builder::new().name("flowfield".into());
                         threads.push(named.spawn(|| worker.run())?);
@@ -219,10 +181,6 @@ mod pool {
 
         pub fn install<R>(&self, work: impl FnOnce() -> R) -> R {
             work()
-        }
-
-        pub fn spawn(&self, work: impl FnOnce()) {
-            work();
         }
     }
 

@@ -36,8 +36,10 @@ impl<'a> Land<'a> {
     #[inline]
     pub fn patch(&self, tile: TileId) -> &'a Patch {
         let read = || {
-            self.patches
-                .read(self.ground.expect("a snapshot is whole"), tile)
+            self.patches.read(
+                self.ground.expect("a snapshot holds what its job needs"),
+                tile,
+            )
         };
         self.patches.tiles[tile].get_or_init(read)
     }
@@ -96,13 +98,14 @@ impl Layer {
         }
     }
 
-    /// Every patch as it is now, for another thread.
-    pub fn snapshot(&mut self, terrain: &Terrain) -> Arc<Patches> {
-        if !std::mem::replace(&mut self.is_whole, true) {
-            let land = self.land(terrain);
-            for tile in land.lattice().tiles_under(land.lattice().nodes()) {
+    /// The patches as they are now, for another thread that keeps to `nodes`.
+    pub fn snapshot(&mut self, terrain: &Terrain, nodes: CellRect) -> Arc<Patches> {
+        if !self.is_whole {
+            let (land, all) = (self.land(terrain), self.patches.lattice.nodes());
+            for tile in land.lattice().tiles_under(nodes) {
                 land.patch(tile);
             }
+            self.is_whole = nodes.intersection(all) == all;
         }
         self.patches.clone()
     }

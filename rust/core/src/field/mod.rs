@@ -8,10 +8,12 @@ mod escape;
 mod goal;
 mod lattice;
 mod layer;
+mod memory;
 mod orders;
 mod patch;
 mod plan;
 mod read;
+mod rebuild;
 mod route;
 mod sample;
 mod saved;
@@ -207,11 +209,14 @@ impl Fields {
     pub fn update_all(&mut self, terrain: &mut Terrain, workers: &Workers) {
         self.follow_terrain(terrain);
         for index in 0..self.fields.len() {
+            self.keep_within_budget(terrain);
             self.adopt(FieldId(index as u16));
-            let routes = self.fields[index].iter().flat_map(|field| &field.routes);
-            let mut bodies: Vec<_> = routes
-                .filter(|route| route.reach.is_some())
-                .map(|route| route.body)
+            let followed = self.fields[index]
+                .iter()
+                .flat_map(|field| &field.census.bodies);
+            let mut bodies: Vec<_> = followed
+                .copied()
+                .filter(|body| terrain.has_ground(body.ground))
                 .collect();
             if bodies.is_empty() {
                 bodies.push(Body::SMALL_WALKER);
@@ -225,13 +230,6 @@ impl Fields {
                 }
             }
         }
-    }
-
-    /// The memory that a field's own routes hold.
-    pub fn bytes(&self, field: FieldId) -> usize {
-        self.field(field).map_or(0, |field| {
-            field.routes.iter().map(|route| route.solve.bytes()).sum()
-        })
     }
 
     fn field(&self, field: FieldId) -> Option<&Field> {

@@ -4,9 +4,11 @@ use fearless_simd::Level;
 
 use super::layer::{Land, Layer};
 use super::plan::{Ends, Request};
+use super::rebuild::Rebuild;
 use super::solve::{Solve, Task};
 use super::state::Field;
 use crate::terrain::{Body, Grid, Terrain};
+use crate::workers::Job;
 
 /// Enough for the rebuilds that can be under way at once.
 const MAX_SPARE_ROUTES: usize = 64;
@@ -79,6 +81,9 @@ pub(super) struct Workshop {
     /// Kept for their memory, so that rebuilding allocates nothing.
     pub spare: Vec<Route>,
     pub spare_taken_at: u64,
+    /// Since memory was last counted.
+    pub routes_begun: usize,
+    pub spare_jobs: Vec<Job<Rebuild>>,
     pub request: Request,
     ends: Ends,
     pub tick: u64,
@@ -118,7 +123,7 @@ impl Workshop {
     }
 
     pub fn recycle(&mut self, mut route: Route) {
-        route.request.congestion = None;
+        (route.request.congestion, route.reach) = (None, None);
         if self.spare.len() < MAX_SPARE_ROUTES {
             self.spare.push(route);
         }
@@ -139,6 +144,7 @@ impl Workshop {
             leader: 0,
         });
         self.spare_taken_at = self.tick;
+        self.routes_begun = self.routes_begun.saturating_add(1);
         std::mem::swap(&mut route.request, &mut self.request);
         self.request.congestion = None;
         (route.body, route.editions, route.edits_seen) = (layer.body, [0; 3], layer.edit_count());

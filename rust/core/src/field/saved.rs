@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use super::congestion::Congestion;
 use super::goal::check_goals;
-use super::schedule::MAX_SAVED_BACKLOG;
+
 use super::state::{Field, State};
 use super::{Fields, MAX_FIELDS, check_update_rate};
 use crate::check::{self, Checked};
@@ -15,6 +15,8 @@ use crate::workers::Workers;
 
 /// Far beyond any game, and far enough from overflow.
 const MAX_COUNTER: u64 = 1 << 48;
+
+const MAX_BACKLOG: u64 = 1 << 44;
 
 /// What the schedule remembers across fields.
 #[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
@@ -78,7 +80,7 @@ impl SavedFields {
         } = self.clock;
         check::within("the fields' tick", tick, 0..=MAX_COUNTER)?;
         check::within("the last field id", last_serial, 0..=MAX_COUNTER)?;
-        check::within("the fields' backlog", backlog, 0..=MAX_SAVED_BACKLOG)?;
+        check::within("the fields' backlog", backlog, 0..=MAX_BACKLOG)?;
         check::within("the number of fields", self.fields.len(), 1..=MAX_FIELDS)?;
         check_update_rate(self.update_rate)?;
         self.congestion.check()?;

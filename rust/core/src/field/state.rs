@@ -8,7 +8,9 @@ use serde::{Deserialize, Serialize};
 use super::News;
 use super::congestion::Density;
 use super::goal::{Goal, Orders};
+use super::rebuild::Rebuild;
 use super::route::{Purpose, Route, Workshop};
+use crate::terrain::Body;
 use crate::workers::Job;
 
 /// Users store this, so no field here may change or move.
@@ -57,7 +59,7 @@ pub(super) struct Field {
     pub state: State,
     pub routes: Vec<Route>,
     /// The routes for `state.next`, if they were begun.
-    pub jobs: Vec<Job<Route>>,
+    pub jobs: Vec<Job<Rebuild>>,
     /// These rise whenever the latest and the adopted orders change.
     pub latest_edition: u64,
     pub adopted_edition: u64,
@@ -72,12 +74,19 @@ pub(super) struct Field {
 }
 
 /// A field's agents in this tick.
-#[derive(Clone, Copy, Default)]
+#[derive(Default)]
 pub(super) struct Census {
     pub agents: u64,
-    pub any_even_width: bool,
+    pub bodies: Vec<Body>,
     /// The corners of a box round them, if they are enough to be worth measuring.
     pub extent: Option<[Vec2; 2]>,
+}
+
+impl Census {
+    pub fn clear(&mut self) {
+        (self.agents, self.extent) = (0, None);
+        self.bodies.clear();
+    }
 }
 
 impl Field {
@@ -135,8 +144,11 @@ impl Field {
         self.adopted_edition += 1;
         self.latest_edition += 1;
         self.is_at_rest = false;
-        for job in self.jobs.drain(..) {
-            let built = job.finish();
+        for mut job in self.jobs.drain(..) {
+            let Some(Rebuild { route: built, .. }) = job.finish() else {
+                continue;
+            };
+            workshop.spare_jobs.push(job);
             self.routes
                 .extract_if(.., |old| old.body == built.body)
                 .for_each(|old| workshop.recycle(old));

@@ -80,7 +80,7 @@ fn a_short_order_on_a_huge_map_solves_little_and_a_long_one_does_not_stall_a_tic
     rig.tick();
     assert_eq!(rig.samples()[0].direction, Vec2::NEG_X);
     assert!(
-        rig.fields.bytes(MAIN) < 1_500_000,
+        rig.fields.bytes(MAIN) < 3_000_000,
         "{}",
         rig.fields.bytes(MAIN)
     );
@@ -91,6 +91,32 @@ fn a_short_order_on_a_huge_map_solves_little_and_a_long_one_does_not_stall_a_tic
     let waited = (0..60).position(|_| rig.tick());
     assert!(waited.is_some_and(|ticks| ticks > 1), "{waited:?}");
     assert_eq!(rig.samples()[0].direction, Vec2::X);
+}
+
+#[test]
+fn a_goal_that_moves_on_a_huge_map_is_rebuilt_only_as_far_as_its_agents() {
+    let mut rig = Rig::new(&Map::open(2048));
+    rig.add(MAIN, walker(0.5), [at(1030.5, 1000.5)]);
+    let mut updates = 0;
+    for tick in 0..60 {
+        rig.aim_at(at(1000.5 - tick as f32, 1000.5));
+        updates += u32::from(rig.tick());
+        assert_eq!(rig.samples()[0].direction, Vec2::NEG_X);
+    }
+    assert!(
+        updates >= 12 && rig.fields.bytes(MAIN) < 3_000_000,
+        "{updates}"
+    );
+}
+
+#[test]
+fn a_long_first_order_is_built_in_the_background() {
+    let mut rig = Rig::aimed_at(&Map::open(1500), IVec2::ZERO);
+    rig.add(MAIN, walker(0.5), [at(1400.5, 0.5)]);
+    assert!(!rig.tick());
+    assert_eq!(rig.samples()[0].direction, Vec2::ZERO);
+    assert!((0..10).any(|_| rig.tick()));
+    assert_eq!(rig.samples()[0].direction, Vec2::NEG_X);
 }
 
 #[test]

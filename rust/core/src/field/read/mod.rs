@@ -51,6 +51,7 @@ impl Fields {
         walker: Walker,
     ) -> Reading<'a> {
         self.follow_terrain(terrain);
+        self.keep_within_budget(terrain);
         Reading {
             fields: self,
             terrain,

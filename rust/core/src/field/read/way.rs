@@ -57,7 +57,7 @@ impl Reading<'_> {
         );
         let (mut points, mut position, mut heading) = (Vec::new(), from, Vec2::ZERO);
         let mut steps_left = 4 * grid.cell_count() + 1000;
-        // Sliding along a wall, or rounding far from the origin, may bring it no further.
+        // Far from the origin, rounding can keep it from getting on.
         let mut milestone = from;
         while steps_left > 0 {
             let (direction, remaining) = self.steer(position);
@@ -79,7 +79,6 @@ impl Reading<'_> {
             if steps_left.is_multiple_of(256)
                 && std::mem::replace(&mut milestone, position).distance(position)
                     < grid.cell_size / 2.0
-                && points.len() > 200
             {
                 break;
             }
