@@ -8,7 +8,7 @@ use super::scalar::{between, rounded};
 use crate::bounds::Bounds;
 
 pub const LEVEL_BITS: u32 = 9;
-const LEVELS: u32 = 1 << LEVEL_BITS;
+pub const LEVELS: u32 = 1 << LEVEL_BITS;
 /// The key of a dead row.
 pub const NO_KEY: u32 = u32::MAX;
 

@@ -36,7 +36,7 @@ use traces::Traces;
 pub type Moment = u32;
 pub const MOMENTS_A_SECOND: f32 = 256.0;
 /// The time of tick 0, late enough that a stored 0 is long ago.
-const FIRST_MOMENT: Moment = 1 << 24;
+pub const FIRST_MOMENT: Moment = 1 << 24;
 
 /// The time that is drawn when `blend` of the last tick has passed.
 pub fn moment(world: &World, blend: f32) -> Moment {

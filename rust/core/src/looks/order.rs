@@ -3,18 +3,15 @@
 //! Without y-sort the order is by batch, with the dead first, and then by slot, which moving never
 //! changes. With it, the order is by the keys of [`Bands`].
 
-use super::bands::{Bands, LEVEL_BITS, NO_KEY};
+use super::bands::{Bands, LEVEL_BITS, LEVELS, NO_KEY};
 use super::planes::Scene;
-use super::scalar::{bits, set_bits};
+use super::scalar::fill;
 use crate::field::NO_GROUP;
 use crate::workers::Team;
 
 pub const MAX_BATCHES: usize = 1000;
 /// The bits above an entry in the order plane mean nothing to the shader.
 pub const ENTRY_BITS: u32 = 22;
-const NOBODY: u32 = u32::MAX;
-/// The slots whose marks are tested at once.
-const BLOCK: usize = u32::BITS as usize;
 /// The draws that one thread takes at a time.
 const DRAWS_A_TASK: usize = 16;
 
@@ -30,9 +27,11 @@ pub struct Draw {
 
 #[derive(Default)]
 pub struct Sorter {
-    /// By slot: a batch above an entry. [`NOBODY`] between pictures.
-    marks: Vec<u32>,
-    /// By bucket: how many it holds, then where its next one goes, and at last where it ends.
+    /// For each 32 slots: a bit for each visible one, and how many visible ones come before them.
+    census: Vec<[u32; 2]>,
+    /// The order by slot, while it is dealt into batches.
+    by_slot: Vec<u32>,
+    /// Where each bucket ends.
     cursors: Vec<u32>,
     pub draws: Vec<Draw>,
 }
@@ -40,54 +39,37 @@ pub struct Sorter {
 impl Sorter {
     #[inline(always)]
     pub fn sort_by_slot(&mut self, scene: &Scene, order: &mut [u32]) {
-        let Self { marks, cursors, .. } = self;
-        let slots = scene.world.crowd.slots().count();
-        marks.resize(slots.next_multiple_of(BLOCK), NOBODY);
+        let Self {
+            census,
+            by_slot,
+            cursors,
+            ..
+        } = self;
         cursors.clear();
         cursors.resize(scene.bands.buckets(), 0);
-        let dead = (scene.corpses.iter()).zip(scene.visible.count() as u32..);
-        let dead = dead.map(|(corpse, entry)| u32::from(corpse.batch) << ENTRY_BITS | entry);
-
         if let [end] = &mut cursors[..] {
-            mark(scene, marks, |_| 0);
-            let mut count = 0;
-            let mut put = |marks: &[u32]| {
-                order[count..count + marks.len()].copy_from_slice(marks);
-                count += marks.len();
-            };
-            dead.for_each(|mark| put(&[mark]));
-            collect(marks, put);
-            *end = count as u32;
+            *end = rank_by_slot(scene, census, order, |_| 0) as u32;
         } else {
-            (dead.clone()).for_each(|mark| cursors[(mark >> ENTRY_BITS) as usize] += 1);
-            mark(scene, marks, |cohort| {
-                let batch = scene.member(cohort).batch;
-                cursors[usize::from(batch)] += 1;
-                batch
-            });
-            counts_to_starts(cursors);
-            let mut put =
-                |mark: u32| order[take(&mut cursors[(mark >> ENTRY_BITS) as usize])] = mark;
-            dead.for_each(&mut put);
-            collect(marks, |marks| marks.iter().copied().for_each(&mut put));
+            by_slot.resize(order.len(), 0);
+            let count = rank_by_slot(scene, census, by_slot, |cohort| scene.member(cohort).batch);
+            let words = by_slot[..count].iter();
+            deal(
+                cursors,
+                words.map(|&word| (word >> ENTRY_BITS, word)),
+                order,
+            );
         }
         self.list_draws(scene.bands);
     }
 
     /// `keys` are by entry. Rows come nearly sorted by y, so dealing them into draws stays in cache.
     pub fn sort_by_key(&mut self, team: Team, bands: Bands, keys: &[u32], mut order: &mut [u32]) {
-        let cursors = &mut self.cursors;
-        cursors.clear();
-        cursors.resize(bands.buckets(), 0);
+        self.cursors.clear();
+        self.cursors.resize(bands.buckets(), 0);
         let keys = (0..).zip(keys).filter(|(_, key)| **key != NO_KEY);
-        for (_, key) in keys.clone() {
-            cursors[(key >> LEVEL_BITS) as usize] += 1;
-        }
-        counts_to_starts(cursors);
-        for (entry, key) in keys {
-            let level = key & ((1 << LEVEL_BITS) - 1);
-            order[take(&mut cursors[(key >> LEVEL_BITS) as usize])] = level << ENTRY_BITS | entry;
-        }
+        let words =
+            keys.map(|(entry, key)| (key >> LEVEL_BITS, (key % LEVELS) << ENTRY_BITS | entry));
+        deal(&mut self.cursors, words, order);
         self.list_draws(bands);
 
         let parts = self.draws.chunks(DRAWS_A_TASK).map(|draws| {
@@ -128,56 +110,77 @@ fn sort_by_level(words: &mut [u32]) {
     if !(FEW..=MANY).contains(&words.len()) {
         return words.sort_unstable();
     }
-    let level = |word: u32| (word >> ENTRY_BITS) as usize % (1 << LEVEL_BITS);
-    let (mut cursors, mut copy) = ([0; 1 << LEVEL_BITS], [0; MANY]);
-    let copy = &mut copy[..words.len()];
+    let copy = &mut [0; MANY][..words.len()];
     copy.copy_from_slice(words);
-    for &word in &*copy {
-        cursors[level(word)] += 1;
-    }
-    counts_to_starts(&mut cursors);
-    for &word in &*copy {
-        words[take(&mut cursors[level(word)])] = word;
-    }
+    let by_level = copy
+        .iter()
+        .map(|&word| ((word >> ENTRY_BITS) % LEVELS, word));
+    deal(&mut [0; LEVELS as usize], by_level, words);
 }
 
+/// Writes a batch above an entry for each corpse and then each agent, and returns how many.
 #[inline(always)]
-fn mark(scene: &Scene, marks: &mut [u32], mut batch_of: impl FnMut(u16) -> u16) {
+fn rank_by_slot(
+    scene: &Scene,
+    census: &mut Vec<[u32; 2]>,
+    order: &mut [u32],
+    batch_of: impl Fn(u16) -> u16,
+) -> usize {
+    let word = |batch: u16, entry: usize| u32::from(batch) << ENTRY_BITS | entry as u32;
+    let dead = scene.corpses.iter().zip(scene.visible.count()..);
+    fill(order, dead.map(|(corpse, entry)| word(corpse.batch, entry)));
+
+    let (slots, mut count) = (scene.world.crowd.slots(), scene.corpses.len());
+    if slots.taken() == slots.count() && scene.visible.count() == scene.world.crowd.rows().len() {
+        let order = &mut order[count..];
+        for_each_agent(scene, |slot, cohort, entry| {
+            order[slot] = word(batch_of(cohort), entry)
+        });
+        return count + slots.count();
+    }
+    census.clear();
+    census.resize(slots.count().div_ceil(32), [0; 2]);
+    let census = &mut census[..];
+    for_each_agent(scene, |slot, _, _| census[slot / 32][0] |= 1 << (slot % 32));
+    for [bits, before] in &mut *census {
+        *before = count as u32;
+        count += bits.count_ones() as usize;
+    }
+    for_each_agent(scene, |slot, cohort, entry| {
+        let [bits, before] = census[slot / 32];
+        let rank = before + (bits & ((1 << (slot % 32)) - 1)).count_ones();
+        order[rank as usize] = word(batch_of(cohort), entry);
+    });
+    count
+}
+
+/// Offers the slot, cohort and entry of each visible agent.
+#[inline(always)]
+fn for_each_agent(scene: &Scene, mut visit: impl FnMut(usize, u16, usize)) {
     let rows = scene.world.crowd.rows();
     for run in scene.runs(0..scene.visible.count()) {
         let agents = (rows.slot[run.rows.clone()].iter()).zip(&rows.cohort[run.rows]);
         for (index, (&slot, &cohort)) in agents.enumerate() {
             if cohort != NO_GROUP {
-                marks[slot as usize] =
-                    u32::from(batch_of(cohort)) << ENTRY_BITS | (run.first + index) as u32;
+                visit(slot as usize, cohort, run.first + index);
             }
         }
     }
 }
 
-/// Hands over the marks, by rising slot, and clears them.
+/// A stable counting sort of words by bucket. `cursors` start at zero, and end where the buckets do.
 #[inline(always)]
-fn collect(marks: &mut [u32], mut put: impl FnMut(&[u32])) {
-    for block in marks.as_chunks_mut::<BLOCK>().0 {
-        let marked = bits(block.iter().map(|&mark| mark != NOBODY));
-        match marked {
-            0 => continue,
-            u32::MAX => put(block),
-            _ => set_bits(marked).for_each(|index| put(&[block[index]])),
-        }
-        *block = [NOBODY; BLOCK];
+fn deal(cursors: &mut [u32], words: impl Iterator<Item = (u32, u32)> + Clone, sorted: &mut [u32]) {
+    for (bucket, _) in words.clone() {
+        cursors[bucket as usize] += 1;
     }
-}
-
-fn counts_to_starts(counts: &mut [u32]) {
     let mut total = 0;
-    for count in counts {
-        total += std::mem::replace(count, total);
+    for cursor in &mut *cursors {
+        total += std::mem::replace(cursor, total);
     }
-}
-
-#[inline(always)]
-fn take(next: &mut u32) -> usize {
-    *next += 1;
-    *next as usize - 1
+    for (bucket, word) in words {
+        let cursor = &mut cursors[bucket as usize];
+        sorted[*cursor as usize] = word;
+        *cursor += 1;
+    }
 }

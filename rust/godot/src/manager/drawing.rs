@@ -3,6 +3,7 @@
 mod atlas;
 mod calls;
 mod canvas;
+mod heritage;
 mod item;
 mod materials;
 mod outfit;
@@ -14,15 +15,16 @@ mod watch;
 use std::collections::BTreeSet;
 use std::time::Instant;
 
-use flowfield_core::looks::{Painter, Shot, moment};
+use flowfield_core::crowd::KindId;
+use flowfield_core::looks::{FIRST_MOMENT, Painter, Shot, moment};
 use flowfield_core::timings::Phase;
-use godot::classes::{CanvasItem, RenderingServer};
+use godot::classes::RenderingServer;
 use godot::prelude::*;
 
 use super::FlowFieldManager;
 use super::lifecycle::Event;
 use canvas::Canvas;
-use flowfield_core::crowd::KindId;
+use heritage::Lineage;
 use materials::Uniforms;
 use outfit::Outfit;
 use server::WordTexture;
@@ -32,15 +34,20 @@ use views::Views;
 pub(super) struct Drawing {
     /// Only while there is something to draw.
     canvas: Option<Canvas>,
-    /// Only inside the tree, like the listener.
-    views: Option<Views>,
-    draw_listener: Option<Callable>,
+    /// Only inside the tree.
+    place: Option<Place>,
     painter: Painter,
     outfit: Outfit,
     /// The wardrobe's table.
     art: WordTexture,
     /// The kinds that are new or edited since the outfit took them in.
     edited: BTreeSet<u16>,
+}
+
+struct Place {
+    views: Views,
+    lineage: Lineage,
+    draw_listener: Callable,
 }
 
 impl FlowFieldManager {
@@ -76,27 +83,35 @@ impl FlowFieldManager {
     }
 
     fn begin_drawing(&mut self) {
-        self.drawing.views = Views::new(&self.base());
+        let Some(views) = Views::new(&self.base()) else {
+            return;
+        };
         // Timers, tweens and deferred calls may move a camera or an agent after the frame's event.
-        let listener = self.callback("draw", |mut this| this.bind_mut().draw());
-        RenderingServer::singleton().connect("frame_pre_draw", &listener);
-        self.drawing.draw_listener = Some(listener);
+        let draw_listener = self.callback("draw", |mut this| this.bind_mut().draw());
+        RenderingServer::singleton().connect("frame_pre_draw", &draw_listener);
+        let lineage = Lineage::new(self.to_gd().upcast());
+        self.drawing.place = Some(Place {
+            views,
+            lineage,
+            draw_listener,
+        });
     }
 
     fn end_drawing(&mut self) {
-        (self.drawing.canvas, self.drawing.views) = (None, None);
-        if let Some(listener) = self.drawing.draw_listener.take() {
-            RenderingServer::singleton().disconnect("frame_pre_draw", &listener);
+        self.drawing.canvas = None;
+        if let Some(place) = self.drawing.place.take() {
+            RenderingServer::singleton().disconnect("frame_pre_draw", &place.draw_listener);
         }
     }
 
     /// Whether hits, attacks and deaths are worth noting. If so, the painter knows the art for them.
     fn follows_the_fight(&mut self) -> bool {
-        let follows = self.draw_agents && self.drawing.views.is_some();
-        if follows {
+        let drawing = &mut self.drawing;
+        let follows = self.draw_agents && drawing.place.is_some();
+        if !follows {
+            drawing.painter.forget(&self.world);
+        } else if !(drawing.edited.is_empty() && drawing.outfit.is_arranged()) {
             self.dress();
-        } else {
-            self.drawing.painter.forget(&self.world);
         }
         follows
     }
@@ -113,7 +128,7 @@ impl FlowFieldManager {
 
     fn dress(&mut self) {
         self.take_in_art();
-        let material = item::material_of(&self.canvas_item());
+        let material = (self.drawing.place.as_ref()).and_then(|place| place.lineage.material());
         let Drawing {
             outfit,
             art,
@@ -129,39 +144,41 @@ impl FlowFieldManager {
         }
     }
 
-    fn canvas_item(&self) -> Gd<CanvasItem> {
-        self.to_gd().upcast()
-    }
-
     fn draw(&mut self) {
         let has_agents = self.world.crowd.count() > 0 || self.drawing.painter.has_corpses();
         if !(self.draw_agents && (has_agents || self.drawing.canvas.is_some())) {
             self.drawing.canvas = None;
             return;
         }
-        if !self.base().is_visible_in_tree() {
-            return;
+        let y_sort = {
+            let node = self.base();
+            if !node.is_visible_in_tree() {
+                return;
+            }
+            node.is_y_sort_enabled().then_some(self.y_sort_precision)
+        };
+        if self.drawing.canvas.is_none() {
+            self.drawing.canvas = Some(Canvas::new(self.base().get_canvas_item()));
+            self.drawing.painter.discard();
         }
         self.dress();
-        let (node, blend) = (self.to_gd().upcast::<Node2D>(), self.tick_blend());
+        let blend = self.tick_blend();
         let Drawing {
-            canvas,
-            views,
+            canvas: Some(canvas),
+            place: Some(place),
             painter,
             outfit,
             art,
             ..
-        } = &mut self.drawing;
-        let Some(views) = views else { return };
-        let canvas = canvas.get_or_insert_with(|| {
-            painter.discard();
-            Canvas::default()
-        });
+        } = &mut self.drawing
+        else {
+            return;
+        };
 
         let shot = Shot {
-            views: views.find(&node),
+            views: place.views.find(),
             blend,
-            y_sort: node.is_y_sort_enabled().then_some(self.y_sort_precision),
+            y_sort,
         };
         let is_new = painter.plan(&self.world, shot);
         if is_new {
@@ -170,11 +187,17 @@ impl FlowFieldManager {
             });
         }
         let picture = painter.picture();
-        canvas.show(&node.upcast(), outfit, picture, painter.draws(), is_new);
+        canvas.show(
+            place.lineage.heritage(),
+            &outfit.batches,
+            picture,
+            painter.draws(),
+            is_new,
+        );
 
-        let snaps = views.own.is_snap_2d_transforms_to_pixel_enabled();
+        let snaps = place.views.own.is_snap_2d_transforms_to_pixel_enabled();
         // The Compatibility renderer, which has no such device, stays in sRGB.
-        let is_linear = views.own.is_using_hdr_2d()
+        let is_linear = place.views.own.is_using_hdr_2d()
             && RenderingServer::singleton()
                 .get_rendering_device()
                 .is_some();
@@ -192,7 +215,7 @@ impl FlowFieldManager {
             now: if picture.is_animated {
                 moment(&self.world, blend) as i32
             } else {
-                1 << 24
+                FIRST_MOMENT as i32
             },
         };
         canvas.update_badges(uniforms);

@@ -2,57 +2,57 @@
 //! and all health bars.
 
 use flowfield_core::looks::{Draw, Picture};
-use godot::classes::{CanvasItem, RenderingServer};
+use godot::classes::RenderingServer;
 use godot::prelude::*;
 
-use super::item::{Dress, Heritage, Item, Placement};
+use super::heritage::Heritage;
+use super::item::{Dress, Item, Placement};
 use super::materials::{BAR, Paint, SHADOW, Uniforms};
-use super::outfit::Outfit;
 use super::server::WordTexture;
 use crate::convert::ToEngine;
 
 /// Below zero, so that the manager's child nodes are drawn over the agents, as over any sprite.
 const FIRST_DRAW_INDEX: i32 = -(1 << 24);
 
-#[derive(Default)]
 pub struct Canvas {
+    server: Gd<RenderingServer>,
+    parent: Rid,
     items: Vec<Item>,
     /// How many of the items are shown.
     shown: usize,
     shadows: Option<(Item, Paint)>,
     bars: Option<(Item, Paint)>,
     heritage: Option<Heritage>,
-    dresses: Vec<Dress>,
     pub words: WordTexture,
 }
 
 impl Canvas {
-    /// `is_new` says that the picture or the outfit has changed since the last call.
+    pub fn new(parent: Rid) -> Self {
+        Self {
+            server: RenderingServer::singleton(),
+            parent,
+            items: Vec::new(),
+            shown: 0,
+            shadows: None,
+            bars: None,
+            heritage: None,
+            words: WordTexture::default(),
+        }
+    }
+
+    /// `is_new` says that the picture, or the batches' `dresses`, have changed since the last call.
     pub fn show(
         &mut self,
-        node: &Gd<CanvasItem>,
-        outfit: &Outfit,
+        heritage: Heritage,
+        dresses: &[Dress],
         picture: &Picture,
         draws: &[Draw],
         is_new: bool,
     ) {
-        let heritage = Heritage::of(node);
         if self.heritage.replace(heritage) == Some(heritage) && !is_new {
             return;
         }
-        self.dresses.clear();
-        self.dresses.extend(outfit.batches.iter().map(|batch| {
-            Dress {
-                texture: batch
-                    .texture
-                    .as_ref()
-                    .map_or(Rid::Invalid, |texture| texture.get_rid()),
-                material: outfit.paints[batch.paint].rid(),
-                z_index: batch.z_index,
-            }
-        }));
-
-        let (mut server, parent) = (RenderingServer::singleton(), node.get_canvas_item());
+        let (server, parent) = (&mut self.server, self.parent);
         let new_item = |draw| Item::new(parent, Some(draw), FIRST_DRAW_INDEX + draw as i32);
         self.items
             .extend((self.items.len()..draws.len()).map(new_item));
@@ -68,18 +68,18 @@ impl Canvas {
         ) in self.items.iter_mut().zip(draws)
         {
             item.show(
-                &mut server,
+                server,
                 &heritage,
-                self.dresses[usize::from(batch)],
+                dresses[usize::from(batch)],
                 Placement { count, y, rect },
             );
         }
         for item in self.items.iter_mut().take(self.shown).skip(draws.len()) {
-            item.hide(&mut server);
+            item.hide(server);
         }
         self.shown = draws.len();
 
-        let z_indices = || self.dresses.iter().map(|dress| dress.z_index);
+        let z_indices = || dresses.iter().map(|dress| dress.z_index);
         let under = (draws.first().filter(|_| picture.has_shadows)).zip(z_indices().min());
         let over = (draws.last().filter(|_| picture.has_bars)).zip(z_indices().max());
         let layers = [
@@ -88,9 +88,7 @@ impl Canvas {
         ];
         for (layer, code, draw_index, beside, shift) in layers {
             let Some((draw, z_index)) = beside else {
-                layer
-                    .iter_mut()
-                    .for_each(|(item, _)| item.hide(&mut server));
+                layer.iter_mut().for_each(|(item, _)| item.hide(server));
                 continue;
             };
             let (item, paint) = layer.get_or_insert_with(|| {
@@ -104,7 +102,7 @@ impl Canvas {
             let y = draw.y + shift;
             let rect = Rect2::new(whole.position - Vector2::new(0.0, y), whole.size);
             item.show(
-                &mut server,
+                server,
                 &heritage,
                 dress,
                 Placement {

@@ -3,58 +3,14 @@
 //! The multimesh only counts instances: the shader takes all else from the picture, so no instance
 //! buffer is ever uploaded. The server is told only of what has changed.
 
-use godot::classes::canvas_item::TextureFilter;
+use godot::classes::RenderingServer;
 use godot::classes::rendering_server::{
     ArrayType, CanvasItemTextureFilter, MultimeshTransformFormat, PrimitiveType,
 };
-use godot::classes::{CanvasItem, Material, RenderingServer};
 use godot::prelude::*;
 
+use super::heritage::Heritage;
 use super::server::Owned;
-use super::views::inverse;
-
-/// What the manager has as a CanvasItem, and the server does not pass on to child items.
-#[derive(Clone, Copy, PartialEq)]
-pub struct Heritage {
-    /// Undoes the manager's transform, as agents' positions are global.
-    to_local: Transform2D,
-    self_modulate: Color,
-    light_mask: i32,
-    visibility_layer: u32,
-    filter: TextureFilter,
-}
-
-impl Heritage {
-    pub fn of(node: &Gd<CanvasItem>) -> Self {
-        let mut filters = lineage(node).map(|node| node.get_texture_filter());
-        Self {
-            to_local: inverse(node.get_global_transform()).unwrap_or_default(),
-            self_modulate: node.get_self_modulate(),
-            light_mask: node.get_light_mask(),
-            visibility_layer: node.get_visibility_layer(),
-            filter: filters
-                .find(|&filter| filter != TextureFilter::PARENT_NODE)
-                .unwrap_or(TextureFilter::PARENT_NODE),
-        }
-    }
-}
-
-pub fn material_of(node: &Gd<CanvasItem>) -> Option<Gd<Material>> {
-    lineage(node)
-        .find(|node| !node.get_use_parent_material())?
-        .get_material()
-}
-
-/// The node, and the ancestors that it may inherit from.
-fn lineage(node: &Gd<CanvasItem>) -> impl Iterator<Item = Gd<CanvasItem>> {
-    let parent = |node: &Gd<CanvasItem>| {
-        node.get_parent()
-            .filter(|_| !node.is_set_as_top_level())?
-            .try_cast()
-            .ok()
-    };
-    std::iter::successors(Some(node.clone()), parent)
-}
 
 #[derive(Clone, Copy, PartialEq)]
 pub struct Dress {

@@ -10,10 +10,11 @@ use crate::convert::ToCore;
 /// Lasts while the manager stays in one place in the tree.
 pub struct Views {
     pub own: Gd<Viewport>,
+    tree: Gd<SceneTree>,
     layer: Option<Gd<CanvasLayer>>,
     /// The group in which the engine keeps every viewport of the tree.
     group: StringName,
-    all: Vec<Gd<Viewport>>,
+    others: Vec<Gd<Viewport>>,
     found: Vec<Bounds>,
 }
 
@@ -21,14 +22,15 @@ impl Views {
     pub fn new(node: &Node2D) -> Option<Self> {
         Some(Self {
             own: node.get_viewport()?,
+            tree: node.get_tree(),
             layer: node.get_canvas_layer_node(),
             group: "_viewports".into(),
-            all: Vec::new(),
+            others: Vec::new(),
             found: Vec::new(),
         })
     }
 
-    pub fn find(&mut self, node: &Node2D) -> &[Bounds] {
+    pub fn find(&mut self) -> &[Bounds] {
         self.found.clear();
         if let Some(layer) = &self.layer {
             let custom = layer
@@ -40,21 +42,21 @@ impl Views {
             return &self.found;
         }
 
-        let tree = node.get_tree();
         let has_left =
             |viewport: &Gd<Viewport>| !viewport.is_instance_valid() || !viewport.is_inside_tree();
-        if tree.get_node_count_in_group(&self.group) as usize != self.all.len()
-            || self.all.iter().any(has_left)
+        if self.tree.get_node_count_in_group(&self.group) as usize != self.others.len() + 1
+            || self.others.iter().any(has_left)
         {
-            let nodes = tree.get_nodes_in_group(&self.group);
-            self.all = nodes
+            let nodes = self.tree.get_nodes_in_group(&self.group);
+            self.others = nodes
                 .iter_shared()
                 .filter_map(|node| node.try_cast().ok())
+                .filter(|other| *other != self.own)
                 .collect();
         }
         self.found
             .extend(seen(&self.own, self.own.get_canvas_transform()));
-        for other in self.all.iter().filter(|&other| *other != self.own) {
+        for other in &self.others {
             if other.find_world_2d() == self.own.find_world_2d() {
                 self.found.extend(seen(other, other.get_canvas_transform()));
             }
