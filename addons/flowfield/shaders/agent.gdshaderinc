@@ -32,13 +32,12 @@ vec4 horde_flashed(vec4 color) {
 
 uniform highp sampler2D horde_picture : filter_nearest, repeat_disable;
 uniform highp sampler2D horde_art : filter_nearest, repeat_disable;
-// The length of a plane, the ranks of the optional planes, the start of the draws, and flags.
+// The length of a plane, the ranks of the optional planes, the start of the draws, and whether to snap.
 uniform highp ivec4 horde_layout;
 // In 256ths of a second.
 uniform highp int horde_now;
-
-const int HORDE_SNAPS = 1;
-const int HORDE_IS_LINEAR = 2;
+// The engine darkens it where it draws in linear light, as in an HDR viewport.
+uniform vec4 horde_grey : source_color = vec4(0.5);
 
 const uint HORDE_GAIT = 0u;
 const uint HORDE_STRUCK_AT = 1u;
@@ -122,7 +121,7 @@ uint horde_optional(uint plane, int entry) {
 }
 
 vec4 horde_in_viewport_space(vec4 color) {
-	if ((horde_layout.w & HORDE_IS_LINEAR) == 0) {
+	if (horde_grey.r > 0.4) {
 		return color;
 	}
 	vec3 bright = pow((max(color.rgb, 0.0) + 0.055) / 1.055, vec3(2.4));
@@ -130,7 +129,7 @@ vec4 horde_in_viewport_space(vec4 color) {
 }
 
 vec2 horde_snapped(vec2 point) {
-	return (horde_layout.w & HORDE_SNAPS) == 0 ? point : floor(point + 0.5);
+	return horde_layout.w == 0 ? point : floor(point + 0.5);
 }
 
 // Drawing runs up to a tick, of at most a second, behind the times that are stamped on agents.

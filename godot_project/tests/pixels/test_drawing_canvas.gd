@@ -143,6 +143,20 @@ func test_a_shader_reads_instance_data_and_moves_vertices_through_the_include():
 	assert_pixel(image, Vector2i(155, 50), Color(0.5, 0.25, 1.0))
 
 
+func test_a_shader_can_show_the_flash_and_the_health():
+	var type := type_of(flat(Color.BLACK))
+	type.max_health = 4.0
+	type.flash_color = Color.RED
+	type.health_bar = HordeAgentType.HEALTH_BAR_ALWAYS
+	type.health_bar_size = Vector2.ZERO
+	type.material = material_of(
+		INCLUDE + "void fragment() { COLOR = horde_flashed(COLOR); COLOR.g = horde_health; }"
+	)
+	horde.damage([horde.spawn(type, AT)], 1.0)
+	steps(1)
+	assert_pixel(await shot(), AT, Color(1.0, 0.75, 0.0))
+
+
 func test_a_vertex_shader_without_the_include_is_named_and_left_out():
 	var type := type_of(flat(Color.RED))
 	type.material = material_of("void vertex() { VERTEX.x += 50.0; }")

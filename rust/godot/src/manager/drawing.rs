@@ -55,7 +55,7 @@ impl FlowFieldManager {
         match event {
             Event::EnteredTree => self.begin_drawing(),
             Event::LeavingTree => self.end_drawing(),
-            Event::TypeChanged(kind) => drop(self.drawing.edited.insert(kind.0)),
+            Event::TypeChanged(kind) => _ = self.drawing.edited.insert(kind.0),
             Event::Loaded => {
                 self.drawing.edited.clear();
                 self.drawing.outfit.truncate(self.world.crowd.kinds().len());
@@ -196,13 +196,7 @@ impl FlowFieldManager {
         );
 
         let snaps = place.views.own.is_snap_2d_transforms_to_pixel_enabled();
-        // The Compatibility renderer, which has no such device, stays in sRGB.
-        let is_linear = place.views.own.is_using_hdr_2d()
-            && RenderingServer::singleton()
-                .get_rendering_device()
-                .is_some();
         let layout = picture.layout;
-        let flags = i32::from(snaps) | i32::from(is_linear) << 1;
         let uniforms = Uniforms {
             picture: canvas.words.rid(),
             art: art.rid(),
@@ -210,7 +204,7 @@ impl FlowFieldManager {
                 layout.stride as i32,
                 layout.ranks() as i32,
                 layout.end() as i32,
-                flags,
+                snaps.into(),
             ),
             now: if picture.is_animated {
                 moment(&self.world, blend) as i32
