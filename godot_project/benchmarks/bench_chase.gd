@@ -1,15 +1,7 @@
-extends Benchmark
+extends "res://benchmarks/packed_horde.gd"
 ## Whole frames of a dense horde that chases a circling target, beside Godot's own avoidance.
 
-const RADIUS := 6.0
-const SPEED := 90.0
-const ORBIT := 150.0
-const ORBIT_RATE := 0.5
 const WARM_UP := 60
-
-var _target: Node2D
-var _centre: Vector2
-var _frame := 0
 
 
 func bench_beside_godot() -> void:
@@ -37,23 +29,23 @@ func bench_threads() -> void:
 
 func bench_settled() -> void:
 	var moving := await _chase_ms(20000, 300)
-	_make_horde(20000)
+	make_horde(20000)
 	await frames(1800)
 	report("settled to moving, 20000 agents", await frame_ms(300), moving, 5.0)
 
 
 func bench_slowest_frames() -> void:
-	var horde := _make_horde(20000)
+	var horde := make_horde(20000)
 	var type := horde.agent_types[0]
 	var random := RandomNumberGenerator.new()
 	random.seed = 1
 	var churn := func() -> void:
-		_move_target()
+		move_target()
 		# 1,000 deaths and spawns, and 60 edits, a second.
-		horde.damage(horde.query_nearest(_target.position, 17), 1.0)
-		horde.spawn_around(type, _centre, 1000.0, 1100.0, 17)
+		horde.damage(horde.query_nearest(target.position, 17), 1.0)
+		horde.spawn_around(type, centre, 1000.0, 1100.0, 17)
 		var cell := Vector2i(random.randi() % horde.grid_width, random.randi() % horde.grid_height)
-		horde.fill_cost(Rect2i(cell, Vector2i(2, 2)), 255 if _frame % 8 == 0 else 1)
+		horde.fill_cost(Rect2i(cell, Vector2i(2, 2)), 255 if moves % 8 == 0 else 1)
 	await frame_times(WARM_UP, churn)
 	var times := await frame_times(1500, churn)
 	times.sort()
@@ -62,42 +54,28 @@ func bench_slowest_frames() -> void:
 
 
 func bench_saving() -> void:
-	var horde := _make_horde(20000)
+	var horde := make_horde(20000)
 	horde.grid_width = 128
 	horde.grid_height = 128
 	horde.auto_step = false
-	var tick := median_ms(200, horde.step, _move_target)
+	var tick := median_ms(200, horde.step, move_target)
 	var state := horde.save_state()
 	report_value("save_state", median_ms(50, horde.save_state) / tick, "ticks", 2.0)
 	report_value("load_state", median_ms(50, horde.load_state.bind(state)) / tick, "ticks", 2.0)
 
 
 func _chase_ms(count: int, frame_count: int, threads := 0) -> float:
-	var horde := _make_horde(count)
+	var horde := make_horde(count)
 	horde.thread_count = threads
-	await frame_times(WARM_UP, _move_target)
-	var time := await frame_ms(frame_count, _move_target)
+	await frame_times(WARM_UP, move_target)
+	var time := await frame_ms(frame_count, move_target)
 	horde.free()
 	return time
 
 
-func _make_horde(count: int) -> FlowFieldManager:
-	var horde := FlowFieldManager.new()
-	add(horde)
-	var points := _lay_out(count)
-	horde.grid_width = ceili(2.0 * _centre.x / horde.cell_size)
-	horde.grid_height = horde.grid_width
-	horde.target = _target
-	var type := HordeAgentType.new()
-	type.radius = RADIUS
-	type.max_speed = SPEED
-	horde.spawn_many(type, points)
-	return horde
-
-
 ## NavigationServer2D agents driven from a script, with no pathfinding and no drawing.
 func _avoidance_ms(count: int, frame_count: int) -> float:
-	var points := _lay_out(count)
+	var points := lay_out(count)
 	var map := NavigationServer2D.map_create()
 	NavigationServer2D.map_set_active(map, true)
 	var agents: Array[RID] = []
@@ -113,8 +91,8 @@ func _avoidance_ms(count: int, frame_count: int) -> float:
 		NavigationServer2D.agent_set_avoidance_callback(agent, move)
 		agents.append(agent)
 	var drive := func() -> void:
-		_move_target()
-		var goal := _target.position
+		move_target()
+		var goal := target.position
 		for index in count:
 			var at := points[index]
 			NavigationServer2D.agent_set_position(agents[index], at)
@@ -127,25 +105,3 @@ func _avoidance_ms(count: int, frame_count: int) -> float:
 		NavigationServer2D.free_rid(agent)
 	NavigationServer2D.free_rid(map)
 	return time
-
-
-## Places the target and the camera, and returns a square of agents packed around the centre.
-func _lay_out(count: int) -> PackedVector2Array:
-	var columns := ceili(sqrt(count))
-	var spacing := 2.1 * RADIUS
-	_centre = Vector2.ONE * (columns * spacing * 0.6 + 2.0 * ORBIT)
-	_target = Node2D.new()
-	add(_target)
-	_frame = 0
-	_move_target()
-	look_at_area(Rect2(Vector2.ZERO, 2.0 * _centre))
-	var points := PackedVector2Array()
-	for index in count:
-		var place := Vector2(index % columns, floori(float(index) / columns))
-		points.append(_centre + (place - Vector2.ONE * columns / 2.0) * spacing)
-	return points
-
-
-func _move_target() -> void:
-	_target.position = _centre + Vector2.from_angle(_frame * ORBIT_RATE / 60.0) * ORBIT
-	_frame += 1

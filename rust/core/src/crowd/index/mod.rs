@@ -5,6 +5,7 @@ mod layout;
 mod newcomers;
 mod sort;
 
+use std::cell::Cell;
 use std::ops::Range;
 
 use fearless_simd::{dispatch, prelude::*};
@@ -42,6 +43,10 @@ pub struct Index {
     directory: Directory,
     newcomers: Newcomers,
 }
+
+/// The row at which the last search ended in each of a few strips.
+#[derive(Default)]
+pub(super) struct Bookmarks([Cell<usize>; 32]);
 
 impl Crowd {
     /// Says that about this many searches follow. They find the same rows without it, but slowly.
@@ -121,7 +126,8 @@ impl Index {
                 let find = |_, key| self.directory.seek(&self.keys[PAD..], key);
                 self.walk_strips(tier, area, &mut cursor, find, &mut visit);
             } else {
-                self.runs_in_tier(tier, area, &mut cursor, &mut visit);
+                let find = |guess, key| seek(&self.keys[PAD..PAD + self.sorted_count], guess, key);
+                self.walk_strips(tier, area, &mut cursor, find, &mut visit);
             }
         }
     }
@@ -132,24 +138,25 @@ impl Index {
         smallest.map_or(8.0, |tier| tier.max_radius)
     }
 
-    /// As [`Self::runs_touching`], for one tier's centres as they were at the sort. `cursor` is a
-    /// guess at the first row, and is left as a good guess for a search nearby.
-    #[inline]
+    /// As [`Self::runs_touching`], for one tier's centres as they were at the sort. It is quick if
+    /// the last search with these `bookmarks` was nearby.
+    #[inline(always)]
     pub(super) fn runs_in_tier(
         &self,
         tier: usize,
         area: Bounds,
-        cursor: &mut usize,
+        bookmarks: &Bookmarks,
         visit: impl FnMut(Range<usize>),
     ) {
         let keys = &self.keys[PAD..PAD + self.sorted_count];
-        self.walk_strips(
-            tier,
-            area,
-            cursor,
-            |guess, key| seek(keys, guess, key),
-            visit,
-        );
+        let strips_a_key = 1.0 / f64::from(self.layout.pitch);
+        let find = |_, key| {
+            let bookmark =
+                &bookmarks.0[(f64::from(key) * strips_a_key) as usize % bookmarks.0.len()];
+            bookmark.set(seek(keys, bookmark.get(), key));
+            bookmark.get()
+        };
+        self.walk_strips(tier, area, &mut 0, find, visit);
     }
 
     /// `find` takes a guess and a key, and gives the first row whose key is at least that.
@@ -168,12 +175,12 @@ impl Index {
         let (tier, pitch) = (&self.layout.tiers[tier], self.layout.pitch);
         let keys = &self.keys[PAD..PAD + self.sorted_count];
         let (first, last) = (tier.cell(area.min), tier.cell(area.max));
-        *cursor = find(*cursor, tier.key(pitch, first));
-        let (mut strip, mut row) = (first.y, *cursor);
+        let mut strip = first.y;
         while strip <= last.y {
             let low = tier.key(pitch, IVec2::new(first.x, strip));
-            let start = find(row, low);
-            row = find(start, low + last.x - first.x + 1);
+            let start = find(*cursor, low);
+            let row = find(start, low + last.x - first.x + 1);
+            *cursor = row;
             if start < row {
                 visit(start..row);
             }

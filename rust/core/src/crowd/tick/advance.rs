@@ -7,6 +7,7 @@ use super::super::index::Index;
 use super::super::{Rows, tag};
 use super::contacts::{Bodies, Contacts};
 use super::links::Links;
+use super::near_walls::near_walls;
 use super::profile::{Profile, Profiles};
 use super::resolve::{Agents, Move};
 use super::snapshot::{PAD, Snapshot};
@@ -16,7 +17,7 @@ use super::{CHUNK, Clock, walls};
 use crate::bounds::Bounds;
 use crate::check::WORLD_LIMIT;
 use crate::lanes::{
-    Floats, Ints, Mask, TINY, Vectors, has, load, set_lanes, splat, store, unit_clamp,
+    Bits, Floats, Ints, Mask, TINY, Vectors, has, load, set_lanes, splat, store, unit_clamp,
 };
 use crate::terrain::Terrain;
 
@@ -203,44 +204,21 @@ impl Advance<'_> {
             self.profiles,
             &self.snapshot.cohort[row..row + Floats::<S>::LEN],
         );
-        let grid = self.terrain.grid();
-        let all_clear = profiles.shared.is_some_and(
-            #[inline(always)]
-            |profile| {
-                let cells = walls::cells_under(
-                    grid,
-                    Bounds {
-                        min: low.least(),
-                        max: high.greatest(),
-                    },
-                );
-                cells.end.y - cells.min.y <= MAX_LANES_ROWS
-                    && !self.terrain.ground(profile.ground).any_solid(cells)
-            },
-        );
-        if !all_clear {
-            for lane in set_lanes::<S>(live) {
-                let ground = self.terrain.ground(profiles.lane(lane).ground);
-                let swept = Bounds {
-                    min: low.lane(lane),
-                    max: high.lane(lane),
-                };
-                if !ground.any_solid(walls::cells_under(grid, swept)) {
-                    continue;
-                }
-                let slide = walls::slide(
-                    &ground,
-                    radius[lane],
-                    from.lane(lane),
-                    made.step.lane(lane),
-                    made.velocity.lane(lane),
-                );
+        let grounds: Bits<S> = profiles.each(radius.token(), |p| p.ground_number);
+        let mut left = live;
+        while let Some(first) = set_lanes::<S>(left).next() {
+            let alike = left & grounds.simd_eq(grounds[first]);
+            left &= !alike;
+            let ground = self.terrain.ground(profiles.lane(first).ground);
+            for lane in set_lanes::<S>(near_walls(&ground, alike, low, high)) {
+                let (step, velocity) = (made.step.lane(lane), made.velocity.lane(lane));
+                let slide = walls::slide(&ground, radius[lane], from.lane(lane), step, velocity);
                 to.set_lane(lane, slide.position);
                 made.velocity.set_lane(lane, slide.velocity);
                 made.wall.set_lane(lane, -slide.normal);
                 if let Some(cell) = slide.hit.filter(|&cell| ground.is_breakable(cell))
                     && heads_into(
-                        grid.centre(cell) - slide.position,
+                        ground.grid.centre(cell) - slide.position,
                         agents.body.heading.lane(lane),
                     )
                 {
@@ -251,9 +229,6 @@ impl Advance<'_> {
         to.within(WORLD_LIMIT)
     }
 }
-
-/// Past this many rows of cells, testing a whole vector's box costs more than testing its agents.
-const MAX_LANES_ROWS: i32 = 16;
 
 /// Within 60°: one who merely brushes past a wall is not held up by it.
 fn heads_into(offset: Vec2, want: Vec2) -> bool {

@@ -19,6 +19,7 @@ pub struct Census {
     pub lookahead: f32,
     /// By kind, for those in use.
     grounds: Vec<Option<GroundId>>,
+    distinct_grounds: Vec<GroundId>,
     /// The cohorts with members.
     living: Vec<u16>,
     streams: Vec<Stream>,
@@ -105,17 +106,28 @@ impl Census {
             )
         }));
 
+        self.distinct_grounds.clear();
         let (mut strides, mut agents) = (0.0, 0.0);
         for &index in &self.living {
             let (at, kind) = (index as usize, kind_of(index));
+            let ground = self.groups[at].ground;
+            let ground_number = self
+                .distinct_grounds
+                .iter()
+                .position(|&known| known == ground)
+                .unwrap_or_else(|| {
+                    self.distinct_grounds.push(ground);
+                    self.distinct_grounds.len() - 1
+                });
             let profile = Profile {
+                ground_number: ground_number as u32,
                 tier: layout.tier_of(kind.radius) as i32,
                 ..Profile::new(
                     list[at],
                     kind,
                     self.streams[at],
                     fields.news(index),
-                    self.groups[at].ground,
+                    ground,
                     clock.seconds,
                 )
             };

@@ -8,6 +8,7 @@ use fearless_simd::prelude::*;
 
 use super::super::tag;
 use super::jam::Survey;
+use super::orders::FIRST_RANK;
 use super::snapshot::View;
 use crate::lanes::{Bits, Floats, Ints, Mask, TINY, Vectors, has, load, only, splat};
 
@@ -129,7 +130,7 @@ pub struct Contacts<S: Simd> {
     pub squeeze: Floats<S>,
     /// The tags of the settled ones in its stream that lie nearer the goal.
     pub pile: Bits<S>,
-    /// How squarely it faces agents that are coming the other way.
+    /// How squarely it faces agents that are coming the other way, or that it would drive before it.
     pub oncoming: Floats<S>,
     /// How far from its goal something immovable that stands there would stop it, if it is near one.
     pub obstruction: Floats<S>,
@@ -210,7 +211,11 @@ impl<S: Simd> Contacts<S> {
             ahead_in_stream &= !strangers;
             let give = only::<S>(opposed, own.radius.min(other.radius) * SHOULDERING);
             overlap = (overlap - give).max(0.0);
-            self.oncoming += only::<S>(opposed, own.heading.dot(towards).max(0.0) * share);
+            let idle = strangers & other.rank.simd_eq(-FIRST_RANK);
+            self.oncoming += only::<S>(
+                opposed | resting | idle,
+                own.heading.dot(towards).max(0.0) * share,
+            );
             let reach = self.reach.radius + other.radius;
             let immovable = strangers & share.simd_gt(0.9999);
             self.obstruction = self.obstruction.max(only::<S>(immovable, reach));

@@ -17,6 +17,7 @@ const LARGEST: f32 = 7.0;
 const HEARSAY: f32 = 0.965;
 /// A wall fills as much of the view as this many neighbours.
 const WALL_WEIGHT: f32 = 2.0;
+const IMMOVABLE_WEIGHT: f32 = 8.0;
 /// The share of its speed that it makes good, from where it begins to be stuck to where it wholly is.
 const STUCK: Range<f32> = 0.88..0.38;
 /// The vector's length, from where the outline begins to matter to where it decides.
@@ -53,11 +54,24 @@ impl<S: Simd> Survey<S> {
     }
 
     /// The agent's next vector. `pace` is the share of its speed that it makes good, and `wall` is
-    /// the direction to one that it ran into, or zero.
+    /// the direction to one that it ran into, or zero. The `barred` face something immovable.
     #[inline(always)]
-    pub fn conclude(&self, pace: Floats<S>, wall: Vectors<S>) -> Ints<S> {
+    pub fn conclude(
+        &self,
+        pace: Floats<S>,
+        wall: Vectors<S>,
+        heading: Vectors<S>,
+        barred: Mask<S>,
+    ) -> Ints<S> {
         let simd = pace.token();
         let around = self.crowding + wall * splat(simd, WALL_WEIGHT);
+        // Seeing it a little to the left keeps an agent going right, out of each notch in a line of them.
+        let passing_left = around
+            .dot(heading.right())
+            .simd_gt(around.dot(heading).abs() * 1.1);
+        let barrier =
+            (heading - heading.right() * splat(simd, 0.5)) * splat(simd, IMMOVABLE_WEIGHT);
+        let around = barrier.or(barred & !passing_left, around);
         let seen = around * (ramp::<S>(pace, STUCK) * (1.0 - HEARSAY));
         let each = splat(simd, HEARSAY) / self.count.max(1).to_float::<Floats<S>>();
         let jam = (seen + to_vectors::<S>(self.jams) * each).within(LARGEST) * splat(simd, SCALE);

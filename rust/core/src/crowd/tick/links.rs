@@ -7,7 +7,7 @@ use std::ops::Range;
 use fearless_simd::{dispatch, prelude::*};
 use glam::Vec2;
 
-use super::super::index::Index;
+use super::super::index::{Bookmarks, Index};
 use super::super::tag;
 use super::contacts::{Bodies, Contacts, Reach};
 use super::snapshot::{PAD, View};
@@ -164,8 +164,7 @@ impl Search<'_> {
     ) {
         let view = &self.view;
         let lanes = Ints::<S>::from_fn(simd, |lane| lane as i32);
-        // A tier is at least 1.25 times the last, so the legal radii make no more than this.
-        let mut cursors = [0; 80];
+        let bookmarks = Bookmarks::default();
         found.clear();
         for searcher in searchers {
             let (centre, radius) = (
@@ -181,7 +180,7 @@ impl Search<'_> {
                 self.index.runs_in_tier(
                     tier,
                     area,
-                    &mut cursors[tier],
+                    &bookmarks,
                     #[inline(always)]
                     |run| {
                         let end = PAD + run.end.min(run.start + 4 * most);

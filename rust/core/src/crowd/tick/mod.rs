@@ -10,6 +10,7 @@ mod current;
 mod discs;
 mod jam;
 mod links;
+mod near_walls;
 mod orders;
 mod profile;
 mod resolve;

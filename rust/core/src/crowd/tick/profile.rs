@@ -35,6 +35,8 @@ pub struct Profile {
     pub turn: Option<Vec2>,
     pub terrain_slowdown: f32,
     pub ground: GroundId,
+    /// Equal for cohorts of one ground.
+    pub ground_number: u32,
     pub tier: i32,
 }
 
@@ -87,6 +89,7 @@ impl Profile {
             turn,
             terrain_slowdown: kind.terrain_slowdown,
             ground,
+            ground_number: 0,
             tier: 0,
         }
     }

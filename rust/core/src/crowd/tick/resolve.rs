@@ -128,8 +128,12 @@ impl<S: Simd> Agents<S> {
     #[inline(always)]
     pub fn next_jam(&self, contacts: &Contacts<S>, made: &Move<S>) -> Ints<S> {
         let pace = made.velocity.dot(self.body.heading) / self.speed.max(TINY);
-        is_drowsy::<S>(self.body.tag)
-            .select(self.body.jam, contacts.survey.conclude(pace, made.wall))
+        let barred =
+            contacts.obstruction.simd_gt(0.0) & self.room.abs().simd_gt(contacts.obstruction);
+        let jam = contacts
+            .survey
+            .conclude(pace, made.wall, self.body.heading, barred);
+        is_drowsy::<S>(self.body.tag).select(self.body.jam, jam)
     }
 }
 
