@@ -193,23 +193,30 @@ func test_handles_keep_working_after_a_load():
 	assert_eq([loaded.get_goals(), loaded.max_range], [saved.get_goals(), 900.0])
 
 
-func test_congestion_shares_a_horde_between_two_doors():
+func test_congestion_shares_a_horde_between_two_doors_without_swinging():
 	horde.fill_cost(Rect2i(32, 0, 1, 64), WALL)
 	horde.fill_cost(Rect2i(32, 27, 1, 2), 1)
 	horde.fill_cost(Rect2i(32, 38, 1, 2), 1)
 	horde.target_position = at(55, 26)
-	horde.congestion_cost = 8.0
+	horde.congestion_cost = 4.0
 	var waiting = horde.spawn_around(zombie, at(12, 26), 0, 330, 1000)
 	var through = [0, 0]
-	for second in 200:
+	var turned_south = {}
+	var turned_back = {}
+	for quarter_second in 240:
 		run(15)
 		var positions = horde.get_agent_positions(waiting)
 		for index in range(waiting.size() - 1, -1, -1):
+			if positions[index].y > 34.5 * 32:
+				turned_south[waiting[index]] = true
+			elif positions[index].y < 31.5 * 32 and waiting[index] in turned_south:
+				turned_back[waiting[index]] = true
 			if positions[index].x > 33 * 32:
 				through[int(positions[index].y > 33 * 32)] += 1
 				waiting.remove_at(index)
 	assert_eq(waiting.size(), 0)
 	assert_gt(through.min(), 250, str(through))
+	assert_lt(turned_back.size(), 80)
 
 
 func test_wrong_arguments_are_refused_and_change_nothing():

@@ -23,7 +23,7 @@ pub struct FlowField {
     /// Agents whose route costs more than this many world units stand still, and the field is solved no further. 0 is no limit.
     #[var(get, set)]
     max_range: PhantomVar<f32>,
-    /// What ground that is fully covered with agents adds to a cell's cost, from 0 to 100. Try 8 to spread a horde over parallel routes.
+    /// What ground that is fully covered with agents adds to a cell's cost, from 0 to 100. Try 4 to spread a horde over parallel routes.
     #[var(get, set)]
     congestion_cost: PhantomVar<f32>,
     /// Each cell's route cost in cells, laid out as [member FlowFieldManager.cost_field] is. `INF` for walls and cut-off cells.

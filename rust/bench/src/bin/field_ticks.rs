@@ -40,7 +40,7 @@ fn sampling(map: &Map) {
     rig.add(FieldId::MAIN, SMALL, scatter(map, COUNT));
     rig.tick();
     let [mut dir_x, mut dir_y, mut rank, mut remaining] = [[0.0; 512]; 4];
-    let time = median_ms(21, || {
+    let mut sample_all = || {
         for rows in (0..COUNT).step_by(512).map(|first| first..first + 512) {
             let out = Samples {
                 dir_x: &mut dir_x,
@@ -57,13 +57,27 @@ fn sampling(map: &Map) {
                 out,
             );
         }
-    });
-    report_value(
-        &format!("sampling on {}", map.name),
-        time * 1e6 / COUNT as f64,
-        "ns an agent",
-        Some(5.0),
-    );
+    };
+    let warm = median_ms(21, &mut sample_all);
+    // The rest of a large tick leaves little of a field in the caches.
+    let mut others = vec![0u8; 64 << 20];
+    let cold = |turn| {
+        std::hint::black_box(&mut others)
+            .iter_mut()
+            .for_each(|byte| *byte ^= turn);
+        time_ms(&mut sample_all)
+    };
+    for (time, caches, limit) in [
+        (warm, "warm", Some(5.0)),
+        (median((1..12).map(cold).collect()), "cold", None),
+    ] {
+        report_value(
+            &format!("sampling on {}, {caches}", map.name),
+            time * 1e6 / COUNT as f64,
+            "ns an agent",
+            limit,
+        );
+    }
 }
 
 /// Ticks are 1/60 s apart, as the background has that long in a game.

@@ -76,7 +76,7 @@ impl Goal {
 }
 
 /// How a field treats its goals.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Settings {
     /// Whether the goals are threats to run from.
     pub flee: bool,
@@ -84,16 +84,6 @@ pub struct Settings {
     pub max_range: f32,
     /// What ground that is fully covered with agents adds to a cell's cost.
     pub congestion_cost: f32,
-}
-
-impl Default for Settings {
-    fn default() -> Self {
-        Self {
-            flee: false,
-            max_range: 0.0,
-            congestion_cost: 0.0,
-        }
-    }
 }
 
 impl Settings {

@@ -20,6 +20,7 @@ mod saved;
 mod schedule;
 mod solve;
 mod state;
+mod vicinity;
 mod view;
 
 use serde::{Deserialize, Serialize};

@@ -3,7 +3,7 @@
 use glam::IVec2;
 
 use super::lattice::{Lattice, TILE};
-use crate::terrain::{CellRect, Ground, WALL};
+use crate::terrain::{CellRect, Ground, WALL, disc_inset};
 
 /// A tile and the nodes that touch it.
 pub(super) const FRAMED: usize = TILE + 2;
@@ -91,7 +91,7 @@ fn read_cells(ground: Ground, first: IVec2, side: usize, costs: &mut [u8], solid
     for (solid, &cost) in solid.iter_mut().zip(&*costs) {
         *solid = u8::from(cost == WALL);
     }
-    if ground.any_solid(inside) {
+    if ground.has_breakable() && ground.any_solid(inside) {
         for (y, row) in (first.y..).zip(solid.chunks_exact_mut(side)) {
             for (x, solid) in (first.x..).zip(row) {
                 *solid |= u8::from(ground.is_breakable(IVec2::new(x, y)));
@@ -112,14 +112,10 @@ fn highest_under_disc(cells: &mut [u8], width: usize, highest: &mut [u8]) {
         return;
     }
     highest.fill(0);
-    // Twice the gap between the disc's centre and a row or column of its block.
-    let gap = |line: usize| (2 * line + 1).abs_diff(width).saturating_sub(1);
     // Each cell holds the highest of the `run` cells that begin with it.
     let mut run = 1;
     for edge in 0..width.div_ceil(2) {
-        let inset = (0..width)
-            .take_while(|&x| gap(x).pow(2) + gap(edge).pow(2) >= width * width)
-            .count();
+        let inset = disc_inset(width, edge);
         while run < width - 2 * inset {
             let more = run.min(width - 2 * inset - run);
             for place in 0..cells.len() - more {

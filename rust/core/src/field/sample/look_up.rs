@@ -25,6 +25,7 @@ pub fn look_up<S: Simd>(
     ];
     let node = [halves[0] >> 1, halves[1] >> 1];
     let inside = members & within(node, lattice.size);
+    source.reader.look_ahead(node, inside);
     // Agents come in spatial order, so these probably need what the last ones did.
     let has_neighbours = source.was_blended;
     let [cost, anchor] = if has_neighbours {

@@ -8,6 +8,9 @@ use super::store::{Anchors, Block, Slot};
 use crate::field::lattice::{Anchor, TILE, place_of, tile_of};
 
 const LANES: usize = 16;
+const ROWS_AHEAD: i32 = 3;
+/// Fewer tiles than this are not worth fetching ahead.
+const LARGE_FIELD: usize = 80;
 
 /// The x and y of 16 nodes.
 pub type Nodes<S> = [i32x16<S>; 2];
@@ -120,6 +123,37 @@ impl<'a> Reader<'a> {
         ]
     }
 
+    /// Agents come row by row, and the tiles of a row lie anywhere in memory, so the processor cannot
+    /// foresee the reads. This asks early for the nodes that the next rows of agents will need.
+    #[inline(always)]
+    pub fn look_ahead<S: Simd>(&self, [x, y]: Nodes<S>, wanted: mask32x16<S>) {
+        if self.costs.len() < LARGE_FIELD {
+            return;
+        }
+        let (tiles, places) = self.locate([x, y + ROWS_AHEAD], wanted);
+        for lane in (0..LANES).step_by(3) {
+            let (slot, place) = (
+                self.slots[tiles.as_array()[lane] as usize] as Slot,
+                places.as_array()[lane] as usize,
+            );
+            prefetch(
+                self.costs
+                    .as_ptr()
+                    .wrapping_add(slot)
+                    .cast::<u32>()
+                    .wrapping_add(place),
+            );
+            let row_end = ((place | (TILE - 1)) + 1) * Anchors::BITS / 8;
+            prefetch(
+                self.anchors
+                    .as_ptr()
+                    .wrapping_add(slot)
+                    .cast::<u8>()
+                    .wrapping_add(row_end),
+            );
+        }
+    }
+
     /// Lanes that are not wanted get a tile that is never reached.
     #[inline(always)]
     fn locate<S: Simd>(&self, [x, y]: Nodes<S>, wanted: mask32x16<S>) -> (u32x16<S>, u32x16<S>) {
@@ -181,6 +215,15 @@ impl<'a> Reader<'a> {
                 squares.anchors[row][lane][column] = anchors[slot].get(place);
             }
         }
+    }
+}
+
+#[inline(always)]
+fn prefetch<T>(_address: *const T) {
+    #[cfg(target_arch = "x86_64")]
+    // SAFETY: every x86-64 processor has SSE, and a prefetch of any address reads nothing.
+    unsafe {
+        std::arch::x86_64::_mm_prefetch::<{ std::arch::x86_64::_MM_HINT_T0 }>(_address.cast());
     }
 }
 

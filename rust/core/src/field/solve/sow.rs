@@ -5,7 +5,7 @@ use super::sweep::{COLUMNS, ROWS};
 use super::{FAR, STRANDED, Solve, Stage, Task, UNREACHED, UNSWEPT};
 use crate::field::lattice::{STRAIGHT, TileId, tile_nodes};
 use crate::field::patch::CLOSED;
-use crate::field::plan::{gap_to_tile, lure};
+use crate::field::vicinity::{gap_to_tile, lure};
 
 /// Cut-off agents walk this many cells to come one cell nearer to a goal.
 const LURE_STRENGTH: f32 = 384.0;
