@@ -2,11 +2,11 @@
 
 use std::sync::Arc;
 
-use glam::IVec2;
+use glam::{IVec2, Vec2};
 
 use super::congestion::Density;
 use super::goal::{Goal, Orders};
-use super::lattice::{Lattice, STRAIGHT, TileId, place_of, plain_cost, tile_nodes};
+use super::lattice::{Lattice, STRAIGHT, TILE, TileId, place_of, plain_cost, tile_nodes};
 use super::layer::Land;
 use super::vicinity::{
     gap_to_tile, holds_open_node, lure, nearest_open_nodes, node_beyond, nodes_round,
@@ -178,13 +178,14 @@ impl Ends {
             .into_iter()
             .flatten()
             .filter(|_| !self.beyond.is_empty());
-        for nodes in self
-            .areas
-            .iter()
-            .map(|&goal| nodes_round(&goals[goal], 0.0))
-            .chain(edges)
-        {
-            lattice.tiles_under(nodes).for_each(&mut visit);
+        edges
+            .flat_map(|nodes| lattice.tiles_under(nodes))
+            .for_each(&mut visit);
+        for goal in self.areas.iter().map(|&goal| &goals[goal]) {
+            let tiles = lattice.tiles_under(nodes_round(goal, 0.0));
+            tiles
+                .filter(|&tile| gap_to_tile(goal, lattice.corner(tile)) == 0.0)
+                .for_each(&mut visit);
         }
     }
 
@@ -204,12 +205,23 @@ impl Ends {
             found(place_of(end.node), end.cost);
         }
         let corner = lattice.corner(tile);
-        for goal in self
+        let areas = self
             .areas
             .iter()
             .map(|&goal| &goals[goal])
-            .filter(|goal| gap_to_tile(goal, corner) == 0.0)
-        {
+            .filter(|goal| gap_to_tile(goal, corner) == 0.0);
+        // Areas are convex, so one that holds the tile's furthest node holds them all.
+        let furthest = |goal: &Goal| {
+            corner.as_vec2() + Vec2::from((corner.as_vec2() + 7.5).cmpgt(goal.centre)) * 15.0
+        };
+        let covering = areas
+            .clone()
+            .filter(|goal| goal.distance(furthest(goal)) == 0.0);
+        let everywhere = covering.map(|goal| cost_of(goal.cost)).min();
+        if let Some(cost) = everywhere {
+            (0..TILE * TILE).for_each(|place| found(place, cost));
+        }
+        for goal in areas.filter(|goal| everywhere.is_none_or(|least| cost_of(goal.cost) < least)) {
             for node in tile_nodes(corner).filter(|node| goal.distance(node.as_vec2()) == 0.0) {
                 found(place_of(node), cost_of(goal.cost));
             }

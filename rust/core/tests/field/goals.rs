@@ -131,6 +131,32 @@ fn agents_stop_once_inside_an_area() {
 }
 
 #[test]
+fn overlapping_areas_with_head_starts_match_dijkstra() {
+    let map = Map::caves(120, 2).with_mud(2);
+    let areas = [
+        (at(50.2, 60.1), 45.0, 9.0),
+        (at(70.3, 40.4), 28.0, 0.0),
+        (at(30.1, 90.2), 6.0, 20.0),
+    ];
+    let goals = areas
+        .map(|(centre, radius, cost)| Goal::circle(centre, radius * CELL).with_cost(cost * CELL));
+    let mut rig = Rig::new(&map);
+    rig.fields.set_goals(MAIN, &goals).unwrap();
+    let mut ends = Vec::new();
+    for goal in goals {
+        let is_inside = |&cell: &IVec2| {
+            map.cost(cell) != WALL && rig.centre(cell).distance(goal.centre) <= goal.radius
+        };
+        ends.extend(
+            cells(&map)
+                .filter(is_inside)
+                .map(|cell| (cell, f64::from(goal.cost / CELL))),
+        );
+    }
+    assert_costs(&distances(&mut rig), &dijkstra(&map, &ends), "areas");
+}
+
+#[test]
 fn beyond_its_range_a_field_is_still() {
     let mut rig = Rig::aimed_at(&Map::open(400), IVec2::splat(5));
     rig.fields

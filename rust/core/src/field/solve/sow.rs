@@ -17,7 +17,7 @@ impl Solve {
         self.stage = Stage::Spreading;
         task.ends
             .for_each_tile(task.lattice(), &task.request.goals, |tile| {
-                if self.store.slot(tile) == 0 {
+                if self.store.slot(tile) == 0 && task.land.patch(tile).any_open {
                     self.sow_tile(task, tile, sow_ends);
                 }
             });

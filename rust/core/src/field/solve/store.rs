@@ -133,7 +133,11 @@ impl Store {
         if slot == self.costs.capacity() {
             let most = (self.stride - 2) * (self.slots.len() / self.stride - 2) + 1;
             // Growing copies every tile, while room that is never touched costs next to nothing.
-            let room = if slot == 0 { 32 } else { (4 * slot).max(1100) };
+            let room = match slot {
+                0 => 32,
+                1..128 => 128,
+                _ => (4 * slot).max(1100),
+            };
             self.costs.reserve_exact(room.min(most) - slot);
         }
         self.slots[tile] = slot as u32;
