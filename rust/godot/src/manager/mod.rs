@@ -57,7 +57,7 @@ pub struct FlowFieldManager {
     #[export(range = (1.0, 60.0, 0.01, or_less, or_greater, suffix = "Hz"))]
     #[var(get, set)]
     update_rate: PhantomVar<f32>,
-    /// What ground that is fully covered with agents adds to a cell's cost in the main field, from 0 to 100. Try 8 to spread a horde over parallel routes.
+    /// What ground that is fully covered with agents adds to a cell's cost in the main field, from 0 to 100. Try 4 to spread a horde over parallel routes.
     #[export(range = (0.0, 100.0, 0.1))]
     #[var(get, set)]
     congestion_cost: PhantomVar<f32>,
