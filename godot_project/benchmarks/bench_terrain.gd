@@ -67,12 +67,19 @@ func bench_overlays() -> void:
 	var horde := strewn(1024, 20000)
 	horde.draw_agents = false
 	look_at_area(Rect2(0, 0, 1024 * 32, 1024 * 32))
-	var edit := func() -> void: horde.set_cost(random_cell(horde), 7)
 	for bit in 4:
-		horde.debug_overlay = 1 << bit
-		var title := "overlay of %s, all of 1024²" % ["costs", "distances", "arrows", "agents"][bit]
-		await frames(2)
-		report_value(title, await frame_ms(2000), "ms")
-		var times := await frame_times(300, edit)
-		times.sort()
-		report_value(title + ", worst frame with edits", times[-1], "ms")
+		# Turning an overlay on makes it work in that frame, whatever its pace.
+		var times := PackedFloat64Array()
+		for run in 9:
+			horde.debug_overlay = 0
+			await frames(2)
+			horde.debug_overlay = 1 << bit
+			times.append(await timed_frames())
+		var title: String = ["costs", "distances", "arrows", "agents"][bit]
+		report_value("drawing the overlay of %s, all of 1024²" % title, median(times), "ms")
+
+
+func timed_frames() -> float:
+	var start := Time.get_ticks_usec()
+	await frames(2)
+	return (Time.get_ticks_usec() - start) / 1000.0
