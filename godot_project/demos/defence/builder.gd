@@ -33,7 +33,7 @@ func _process(_delta: float) -> void:
 	# Creeps walk on and off the cell, so the answer changes while the mouse rests.
 	_ghost.visible = horde.get_cost(_cell) != FlowFieldManager.WALL
 	_ghost.position = horde.cell_to_world(_cell)
-	_ghost.modulate = get_verdict()
+	_ghost.modulate = Color(get_verdict(), 0.6)
 	queue_redraw()
 
 
@@ -61,7 +61,7 @@ func _draw() -> void:
 	draw_circle(tower.position, tower.reach, Color(1, 1, 1, 0.07))
 	if tower == _ghost:
 		var square := Rect2(tower.position, Vector2.ZERO).grow(horde.cell_size / 2.0)
-		draw_rect(square, Color(_ghost.modulate, 0.5))
+		draw_rect(square, Color(_ghost.modulate, 0.85))
 	elif tower.reach > 0.0:
 		var aim := "Aims at the " + ("strongest" if tower.aims_at_strongest else "first")
 		var at := tower.position + Vector2(-200, -100)

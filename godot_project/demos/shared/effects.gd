@@ -9,6 +9,7 @@ func beam(from: Vector2, to: Vector2, width: float, color: Color) -> void:
 	var line := Line2D.new()
 	line.points = [from, to]
 	line.width = width
+	line.antialiased = true
 	line.begin_cap_mode = Line2D.LINE_CAP_ROUND
 	line.end_cap_mode = Line2D.LINE_CAP_ROUND
 	_fade(line, color, 0.25).tween_property(line, ^"width", 0.0, 0.25)
@@ -29,6 +30,7 @@ func bolt(from: Vector2, to: Vector2, width: float, color: Color) -> void:
 	var line := Line2D.new()
 	line.points = [from.direction_to(to) * -28.0, Vector2.ZERO]
 	line.width = width
+	line.antialiased = true
 	line.position = from
 	_fade(line, color, 0.2).tween_property(line, ^"position", to, 0.15)
 

@@ -18,6 +18,14 @@ func _ready() -> void:
 	_set_agent_count(_slider.value)
 
 
+func _process(_delta: float) -> void:
+	# The O key changes the overlay too.
+	%Costs.set_pressed_no_signal(_horde.debug_overlay & FlowFieldManager.OVERLAY_COSTS)
+	%Distances.set_pressed_no_signal(_horde.debug_overlay & FlowFieldManager.OVERLAY_DISTANCES)
+	%Arrows.set_pressed_no_signal(_horde.debug_overlay & FlowFieldManager.OVERLAY_ARROWS)
+	%Discs.set_pressed_no_signal(_horde.debug_overlay & FlowFieldManager.OVERLAY_AGENTS)
+
+
 func _unhandled_input(event: InputEvent) -> void:
 	if event.is_action_pressed(&"add_agents"):
 		_slider.value += 10000
