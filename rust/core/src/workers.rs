@@ -4,23 +4,30 @@
 //! outlives the library.
 
 mod background;
+#[cfg(feature = "threads")]
+mod crew;
 
+use std::ops::Range;
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use fearless_simd::Level;
 
 use background::Background;
 pub use background::{Job, Work};
-use pool::Pool;
+use crew::Crew;
 
 pub const MAX_THREADS: usize = 64;
 
 /// Past this, a tick waits on memory, and the game needs cores too.
 const MAX_AUTOMATIC_THREADS: usize = 8;
 
+/// Items are shared out this many at a time, with a bit for each.
+const BATCH: usize = u64::BITS as usize;
+
 pub struct Workers {
     simd: Level,
-    team: Pool,
+    crew: Crew,
     background: Background,
 }
 
@@ -38,7 +45,7 @@ impl Workers {
         };
         Self {
             simd,
-            team: Pool::new(threads),
+            crew: Crew::new(threads),
             background: Background::default(),
         }
     }
@@ -48,22 +55,16 @@ impl Workers {
     }
 
     pub fn thread_count(&self) -> usize {
-        self.team.size()
+        self.crew.size()
     }
 
-    /// Runs `phases` with the team kept awake between them, or on the calling thread alone when
-    /// the work is too small to be `worth_sharing`.
-    pub fn run<R: Send>(&self, worth_sharing: bool, phases: impl FnOnce(Team) -> R + Send) -> R {
-        let alone = Team {
+    /// Runs `phases` with every thread at hand, or with the calling one alone when the work is too
+    /// small to be `worth_sharing`.
+    pub fn run<R>(&self, worth_sharing: bool, phases: impl FnOnce(Team) -> R) -> R {
+        phases(Team {
             simd: self.simd,
-            size: 1,
-        };
-        let size = self.team.size();
-        if worth_sharing && size > 1 {
-            self.team.install(|| phases(Team { size, ..alone }))
-        } else {
-            phases(alone)
-        }
+            crew: (worth_sharing && self.crew.size() > 1).then_some(&self.crew),
+        })
     }
 
     /// Starts `work` off the calling thread.
@@ -74,103 +75,70 @@ impl Workers {
 
 /// The threads at hand inside [`Workers::run`].
 #[derive(Clone, Copy)]
-pub struct Team {
+pub struct Team<'a> {
     pub simd: Level,
-    size: usize,
+    crew: Option<&'a Crew>,
 }
 
-impl Team {
+impl Team<'_> {
     pub fn size(self) -> usize {
-        self.size
+        self.crew.map_or(1, Crew::size)
     }
 
-    /// Hands each item to whichever thread is free. An item should be worth microseconds.
-    pub fn for_each<I: Iterator + Send>(self, items: I, work: impl Fn(I::Item) + Sync) {
-        let items = Mutex::new(items);
-        let next = || lock(&items).next();
-        pool::on_threads(self.size, &|| {
-            while let Some(item) = next() {
-                work(item);
+    /// An item should be worth microseconds. Each thread begins with the same part of the items in
+    /// every call, so that what it wrote in one phase is still in its cache for the next.
+    pub fn for_each<I: Iterator<Item: Send>>(self, items: I, work: impl Fn(I::Item) + Sync) {
+        let Some(crew) = self.crew.filter(|_| items.size_hint().1 != Some(1)) else {
+            return items.for_each(work);
+        };
+        let mut items = items.fuse();
+        loop {
+            let mut count = 0;
+            let batch: [_; BATCH] =
+                std::array::from_fn(|_| Mutex::new(items.next().inspect(|_| count += 1)));
+            if count == 0 {
+                return;
             }
-        });
+            let unclaimed = AtomicU64::new(u64::MAX >> (BATCH - count));
+            let threads = crew.size().min(count);
+            crew.share(threads - 1, &|thread| {
+                let first = count * thread.min(threads - 1) / threads;
+                while let Some(index) = claim(&unclaimed, first..first + count.div_ceil(threads)) {
+                    let item = lock(&batch[index]).take();
+                    work(item.expect("an item is claimed once"));
+                }
+            });
+        }
     }
+}
+
+/// Clears the lowest set bit of `own`, or else the highest of all, and returns its place.
+fn claim(unclaimed: &AtomicU64, own: Range<usize>) -> Option<usize> {
+    let mut index = 0;
+    let clear = |bits: u64| {
+        let next = own.start + (bits >> own.start).trailing_zeros() as usize;
+        index = if next < own.end {
+            next
+        } else {
+            bits.checked_ilog2()? as usize
+        };
+        Some(bits & !(1 << index))
+    };
+    unclaimed
+        .fetch_update(Relaxed, Relaxed, clear)
+        .ok()
+        .map(|_| index)
 }
 
 fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
     mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
-#[cfg(feature = "threads")]
-mod pool {
-    use std::sync::OnceLock;
-    use std::thread::{self, JoinHandle};
-
-    use rayon::{ThreadPool, ThreadPoolBuilder};
-
-    pub struct Pool {
-        size: usize,
-        running: OnceLock<(ThreadPool, Vec<JoinHandle<()>>)>,
-    }
-
-    impl Pool {
-        pub fn new(size: usize) -> Self {
-            Self {
-                size,
-                running: OnceLock::new(),
-            }
-        }
-
-        pub fn size(&self) -> usize {
-            self.size
-        }
-
-        pub fn install<R: Send>(&self, work: impl FnOnce() -> R + Send) -> R {
-            self.started().install(work)
-        }
-
-        fn started(&self) -> &ThreadPool {
-            let start = || {
-                let mut threads = Vec::new();
-                let pool = ThreadPoolBuilder::new()
-                    .num_threads(self.size)
-                    .spawn_handler(|worker| {
-                        let named = thread::Builder::new().name("flowfield".into());
-                        threads.push(named.spawn(|| worker.run())?);
-                        Ok(())
-                    })
-                    .build()
-                    .expect("the system refused to start a thread");
-                (pool, threads)
-            };
-            &self.running.get_or_init(start).0
-        }
-    }
-
-    impl Drop for Pool {
-        fn drop(&mut self) {
-            if let Some((pool, threads)) = self.running.take() {
-                drop(pool);
-                for thread in threads {
-                    let _ = thread.join();
-                }
-            }
-        }
-    }
-
-    pub fn on_threads(count: usize, work: &(dyn Fn() + Sync)) {
-        if count == 1 {
-            return work();
-        }
-        let half = count / 2;
-        rayon::join(|| on_threads(half, work), || on_threads(count - half, work));
-    }
-}
-
 #[cfg(not(feature = "threads"))]
-mod pool {
-    pub struct Pool;
+mod crew {
+    pub struct Crew;
 
-    impl Pool {
+    impl Crew {
         pub fn new(_size: usize) -> Self {
             Self
         }
@@ -179,12 +147,8 @@ mod pool {
             1
         }
 
-        pub fn install<R>(&self, work: impl FnOnce() -> R) -> R {
-            work()
+        pub fn share(&self, _wanted: usize, task: &dyn Fn(usize)) {
+            task(0);
         }
-    }
-
-    pub fn on_threads(_count: usize, work: &dyn Fn()) {
-        work();
     }
 }

@@ -44,7 +44,7 @@ use steer::Steering;
 
 pub(super) const CHUNK: usize = 512;
 /// Waking other threads costs more than they save on fewer agents.
-const WORTH_SHARING: usize = 4000;
+const WORTH_SHARING: usize = 800;
 /// After this many beats in which nothing changed, nothing will until something is done.
 const STILL_BEATS: u32 = 2;
 
