@@ -60,6 +60,12 @@ func test_a_tower_that_would_seal_the_path_is_red_and_is_refused():
 	assert_eq(builder.gold, gold)
 
 
+func test_neither_the_keep_nor_the_entrance_can_be_built_on():
+	for place in ["Keep", "Entrance"]:
+		await hover(game.get_node(place).position)
+		assert_eq(builder.get_verdict(), builder.REFUSED, place)
+
+
 func test_a_tower_needs_gold():
 	builder.gold = 2
 	await click(at(GAP[0]))

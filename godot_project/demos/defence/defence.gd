@@ -5,7 +5,7 @@ const OGRE := preload("res://demos/defence/creeps/ogre.tres")
 const MAX_LIVES := 100
 const LAST_WAVE := 10
 const OGRE_LIVES := 10
-const KILLS_PER_GOLD := 5
+const KILLS_PER_GOLD := 4
 
 var lives := MAX_LIVES
 var wave := 0
@@ -43,8 +43,8 @@ func _start_wave() -> void:
 	if wave == LAST_WAVE:
 		return
 	wave += 1
-	_send(_walkers, 150 + 150 * wave, 14.0)
-	_send(_runners, 30 * wave, 10.0)
+	_send(_walkers, 220 + 80 * wave, 14.0)
+	_send(_runners, 20 * wave, 10.0)
 	_send(_ogres, wave, 12.0)
 	_wave_timer.start()
 	_hud.announce("Wave %d" % wave)
@@ -58,7 +58,7 @@ func _send(spawner: HordeSpawner2D, count: int, seconds: float) -> void:
 
 func _on_spawned(ids: PackedInt64Array) -> void:
 	var type := _horde.get_agent_type(ids[0])
-	_horde.set_agent_health(ids, type.max_health * pow(1.35, wave - 1))
+	_horde.set_agent_health(ids, type.max_health * pow(1.38, wave - 1))
 
 
 func _on_horde_agents_died(ids: PackedInt64Array, _positions: PackedVector2Array) -> void:
