@@ -58,7 +58,7 @@ func _send(spawner: HordeSpawner2D, count: int, seconds: float) -> void:
 
 func _on_spawned(ids: PackedInt64Array) -> void:
 	var type := _horde.get_agent_type(ids[0])
-	_horde.set_agent_health(ids, type.max_health * pow(1.38, wave - 1))
+	_horde.set_agent_health(ids, type.max_health * pow(1.35, wave - 1))
 
 
 func _on_horde_agents_died(ids: PackedInt64Array, _positions: PackedVector2Array) -> void:
