@@ -2,8 +2,6 @@ class_name DemoHud
 extends CanvasLayer
 ## What every demo shows: its status, its controls, the horde's timings and the menu.
 
-const FIELD_OVERLAY := FlowFieldManager.OVERLAY_DISTANCES | FlowFieldManager.OVERLAY_ARROWS
-
 @export var horde: FlowFieldManager
 @export var controls := ""
 
@@ -32,7 +30,7 @@ func _process(_delta: float) -> void:
 
 func _unhandled_input(event: InputEvent) -> void:
 	if event.is_action_pressed(&"overlay"):
-		horde.debug_overlay = 0 if horde.debug_overlay else FIELD_OVERLAY
+		horde.debug_overlay = 0 if horde.debug_overlay else FlowFieldManager.OVERLAY_ARROWS
 
 
 ## The gauge shows [param health], from 0 to 1, if it is given.
