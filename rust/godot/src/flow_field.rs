@@ -8,8 +8,9 @@ use flowfield_core::field::{FieldId, Goal, MAX_GOALS, Settings};
 use godot::prelude::*;
 
 use crate::convert::{ToCore, ToEngine, packed};
-use crate::logged::{attempt, present};
+use crate::logged::attempt;
 use crate::manager::{FlowFieldManager, Link};
+use crate::node_argument::NodeArgument;
 
 /// The way to a set of goals from everywhere on a manager's terrain.
 ///
@@ -37,12 +38,7 @@ pub struct FlowField {
     pub(crate) link: Rc<RefCell<Link>>,
 }
 
-// The accessors are in a secondary block, which gdext does not list where properties look.
-#[allow(non_upper_case_globals)]
-impl __godot_FlowField_Funcs {
-    pub const get_integration_field: &str = "get_integration_field";
-    pub const get_flow_field: &str = "get_flow_field";
-}
+accessors!(__godot_FlowField_Funcs: get_integration_field, get_flow_field);
 
 #[godot_api]
 impl FlowField {
@@ -105,12 +101,12 @@ impl FlowField {
     #[func]
     fn add_goal_node(
         &mut self,
-        node: Option<Gd<Node2D>>,
+        node: NodeArgument<Node2D>,
         #[opt(default = 0.0)] radius: f32,
         #[opt(default = 0.0)] cost: f32,
     ) {
         self.add("add_goal_node", || {
-            let node = present("node", node)?;
+            let node = node.present("node")?;
             Ok((
                 Goal::circle(node.get_global_position().core(), radius).with_cost(cost),
                 Some(node.instance_id()),

@@ -24,14 +24,27 @@ pub fn attempt<T: Default>(call: &str, body: impl FnOnce() -> Checked<T>) -> T {
     body().logged(call).unwrap_or_default()
 }
 
-/// Refuses null and freed objects.
+/// Refuses a null resource.
 pub fn present<T: GodotClass>(argument: &'static str, object: Option<Gd<T>>) -> Checked<Gd<T>> {
     match object {
-        Some(object) if object.is_instance_valid() => Ok(object),
-        _ => check::refuse(
-            argument,
-            format_args!("a {}", T::class_id()),
-            "null or freed",
-        ),
+        Some(object) => Ok(object),
+        None => check::refuse(argument, format_args!("a {}", T::class_id()), "null"),
     }
+}
+
+/// Takes an untyped array too, as the engine's own properties do. Freed objects become null.
+pub fn typed_list<T: GodotClass>(
+    argument: &'static str,
+    values: &AnyArray,
+) -> Checked<Array<Option<Gd<T>>>> {
+    let element = |value: Variant| match value.try_to() {
+        Ok(object) => Ok(object),
+        Err(_) if value.get_type() == VariantType::OBJECT && !value.booleanize() => Ok(None),
+        Err(_) => check::refuse(
+            argument,
+            format_args!("an array of {}", T::class_id()),
+            format_args!("holding {value}"),
+        ),
+    };
+    values.iter_shared().map(element).collect()
 }

@@ -193,7 +193,7 @@ impl FlowFieldManager {
         attempt(call, || {
             let kind = self.kind_for(resource)?;
             let ids = spawn(&mut self.world, kind)?;
-            self.list_kind(kind);
+            self.list_kind(kind, 0);
             self.announce(Event::AgentsChanged);
             Ok(ids)
         })

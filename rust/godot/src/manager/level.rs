@@ -4,13 +4,14 @@ use flowfield_core::check::{self, Checked};
 use flowfield_core::level::{self as core, Fit, MAX_CELLS_PER_TILE};
 use flowfield_core::terrain::CellRect;
 use glam::Vec2;
+use godot::classes::TileMapLayer;
 use godot::prelude::*;
 
 use super::FlowFieldManager;
 use super::lifecycle::{Event, in_editor};
 use crate::convert::{ToCore, ToEngine};
 use crate::level::{Reading, Sources};
-use crate::logged::Logged;
+use crate::logged::{Logged, attempt, typed_list};
 
 pub(super) const TOO_COARSE: &str = "The level is too large for cells that keep every passage of one tile open. Turn on `follow_target`, or set `cells_per_tile` to accept coarser cells.";
 
@@ -27,7 +28,7 @@ pub(super) struct Level {
     is_importing: bool,
 }
 
-accessors!(set_cells_per_tile);
+accessors!(set_cells_per_tile, set_tile_map_layers);
 
 #[godot_api(secondary)]
 impl FlowFieldManager {
@@ -41,6 +42,13 @@ impl FlowFieldManager {
         }
     }
 
+    #[func(rename = set_tile_map_layers)]
+    fn assign_tile_map_layers(&mut self, value: AnyArray) {
+        attempt("tile_map_layers", || {
+            typed_list("tile_map_layers", &value).map(|layers| self.set_tile_map_layers(layers))
+        });
+    }
+
     #[func]
     pub(super) fn set_cells_per_tile(&mut self, value: i64) {
         let checked = check::within("cells_per_tile", value, 0..=MAX_CELLS_PER_TILE.into());
@@ -51,6 +59,10 @@ impl FlowFieldManager {
 }
 
 impl FlowFieldManager {
+    pub(super) fn set_tile_map_layers(&mut self, value: Array<Option<Gd<TileMapLayer>>>) {
+        self.tile_map_layers = value;
+    }
+
     pub(super) fn level_event(&mut self, event: Event) {
         let is_due = match event {
             Event::Ready => true,

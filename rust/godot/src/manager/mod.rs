@@ -1,16 +1,5 @@
 //! `FlowFieldManager`: its properties and signals. Each subject's methods have a file of their own.
 
-/// Lets `#[var(get, set)]` name accessors in a secondary block, which gdext registers but does not
-/// list where the property looks for them.
-macro_rules! accessors {
-    ($($name:ident),* $(,)?) => {
-        #[allow(non_upper_case_globals)]
-        impl crate::manager::__godot_FlowFieldManager_Funcs {
-            $(pub const $name: &str = stringify!($name);)*
-        }
-    };
-}
-
 mod agents;
 mod bodies;
 mod combat;
@@ -69,11 +58,13 @@ pub struct FlowFieldManager {
     flow_field: PhantomVar<PackedVector2Array>,
     /// The types in use. Spawning appends a type that is not yet listed, and a saved state knows types by their place here.
     #[export]
+    #[var(set)]
     agent_types: Array<Option<Gd<HordeAgentType>>>,
 
     /// The layers that give the level its walls and costs. They are imported when the manager is ready: the grid fits itself to them, and this node moves to their origin without moving its children. Call [method import_tile_maps] after tiles change.
     #[export_group(name = "Level")]
     #[export]
+    #[var(set)]
     tile_map_layers: Array<Option<Gd<TileMapLayer>>>,
     /// Which of a [TileSet]'s physics layers hold walls: bit 0 is its physics layer 0.
     #[export(flags = (Layer0, Layer1, Layer2, Layer3, Layer4, Layer5, Layer6, Layer7))]

@@ -8,7 +8,8 @@ use godot::prelude::*;
 use super::FlowFieldManager;
 use super::lifecycle::Event;
 use crate::convert::{ToCore, ToEngine};
-use crate::logged::{attempt, present};
+use crate::logged::attempt;
+use crate::node_argument::NodeArgument;
 
 #[derive(Default)]
 pub(super) struct Solids {
@@ -23,13 +24,13 @@ impl FlowFieldManager {
     #[func]
     fn register_body(
         &mut self,
-        node: Option<Gd<Node2D>>,
+        node: NodeArgument<Node2D>,
         radius: f32,
         #[opt(default = 1.0)] mass: f32,
         #[opt(default = 255)] crowd_layers: i64,
     ) {
         attempt("register_body", || {
-            let node = present("node", node)?;
+            let node = node.present("node")?;
             let disc = Disc {
                 position: Vec2::ZERO,
                 radius,
@@ -51,9 +52,9 @@ impl FlowFieldManager {
 
     /// Undoes [method register_body].
     #[func]
-    fn unregister_body(&mut self, node: Option<Gd<Node2D>>) {
+    fn unregister_body(&mut self, node: NodeArgument<Node2D>) {
         attempt("unregister_body", || {
-            let id = present("node", node)?.instance_id();
+            let id = node.present("node")?.instance_id();
             (self.solids.registered).retain(|(known, _)| known.instance_id_unchecked() != id);
             Ok(())
         });
@@ -61,9 +62,9 @@ impl FlowFieldManager {
 
     /// The velocity with which the crowd pushed a registered node in the last tick. Add it to the node's own to let the horde shove it. Zero for any other node.
     #[func]
-    fn get_crowd_push(&self, node: Option<Gd<Node2D>>) -> Vector2 {
+    fn get_crowd_push(&self, node: NodeArgument<Node2D>) -> Vector2 {
         attempt("get_crowd_push", || {
-            let id = present("node", node)?.instance_id();
+            let id = node.present("node")?.instance_id();
             let pushes = self
                 .solids
                 .active

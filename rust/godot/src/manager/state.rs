@@ -5,6 +5,7 @@ use flowfield_core::crowd::{KindId, MAX_KINDS};
 use flowfield_core::world::LoadError;
 use godot::global::Error;
 use godot::prelude::*;
+use rustc_hash::FxHashMap;
 
 use super::FlowFieldManager;
 use super::lifecycle::Event;
@@ -64,8 +65,17 @@ impl FlowFieldManager {
         for death in self.world.combat.pending_deaths() {
             is_living[death.kind.0 as usize] = true;
         }
-        let place = |(kind, is_living)| {
-            let place = if is_living { self.list_kind(kind) } else { 0 };
+        // Two kinds of one type need a place each.
+        let mut searched = FxHashMap::default();
+        let place = |(kind, is_living): (KindId, bool)| {
+            if !is_living {
+                return Ok(KindId(0));
+            }
+            let from = searched
+                .entry(self.types.resource(kind).instance_id())
+                .or_default();
+            let place = self.list_kind(kind, *from);
+            *from = place + 1;
             check::within("a type's place in agent_types", place, 0..=MAX_KINDS - 1)?;
             Ok(KindId(place as u16))
         };

@@ -14,6 +14,7 @@ use crate::convert::ToCore;
 use crate::level::{outlines, placed};
 use crate::logged::Logged;
 use crate::manager::{FlowFieldManager, checked_effect, in_editor};
+use crate::node_argument::NodeArgument;
 
 /// Stamps a wall or a cost on the terrain: a door, a building, a fire.
 ///
@@ -86,6 +87,8 @@ impl INode2D for FlowObstacle2D {
     }
 }
 
+accessors!(__godot_FlowObstacle2D_Funcs: set_manager);
+
 #[godot_api]
 impl FlowObstacle2D {
     #[func]
@@ -142,7 +145,13 @@ impl FlowObstacle2D {
         Gd::try_from_instance_id(self.manager_id?).ok()
     }
 
-    #[func]
+    #[func(rename = set_manager)]
+    fn assign_manager(&mut self, value: NodeArgument<FlowFieldManager>) {
+        if let Some(value) = value.optional("manager").logged("manager") {
+            self.set_manager(value);
+        }
+    }
+
     fn set_manager(&mut self, value: Option<Gd<FlowFieldManager>>) {
         self.manager_id = value.map(|manager| manager.instance_id_unchecked());
         self.changed();

@@ -16,6 +16,7 @@ use crate::convert::ToCore;
 use crate::level::placed;
 use crate::logged::Logged;
 use crate::manager::{FlowFieldManager, in_editor};
+use crate::node_argument::NodeArgument;
 
 /// Spawns agents at a steady rate, in a ring or a rectangle round itself.
 ///
@@ -131,10 +132,7 @@ macro_rules! spawner_api {
             })*
         }
 
-        #[allow(non_upper_case_globals)]
-        impl __godot_HordeSpawner2D_Funcs {
-            $(pub const $setter: &str = stringify!($setter);)*
-        }
+        accessors!(__godot_HordeSpawner2D_Funcs: $($setter),*);
     };
 }
 
@@ -152,6 +150,8 @@ spawner_api! {
 fn check_count(name: &'static str, value: i64) -> check::Checked<i64> {
     check::within(name, value, 0..=1 << 53)
 }
+
+accessors!(__godot_HordeSpawner2D_Funcs: set_manager);
 
 #[godot_api(no_typed_signals)]
 impl HordeSpawner2D {
@@ -188,7 +188,13 @@ impl HordeSpawner2D {
         Gd::try_from_instance_id(self.manager_id?).ok()
     }
 
-    #[func]
+    #[func(rename = set_manager)]
+    fn assign_manager(&mut self, value: NodeArgument<FlowFieldManager>) {
+        if let Some(value) = value.optional("manager").logged("manager") {
+            self.set_manager(value);
+        }
+    }
+
     fn set_manager(&mut self, value: Option<Gd<FlowFieldManager>>) {
         self.manager_id = value.map(|manager| manager.instance_id_unchecked());
         self.changed();

@@ -14,7 +14,8 @@ use godot::prelude::*;
 use super::FlowFieldManager;
 use super::lifecycle::{Event, in_editor};
 use crate::convert::ToCore;
-use crate::logged::{Logged, attempt, present};
+use crate::logged::{Logged, attempt};
+use crate::node_argument::NodeArgument;
 use pool::{Pool, Wanted};
 
 #[derive(Default)]
@@ -57,9 +58,9 @@ impl FlowFieldManager {
 
     /// Gives bodies to the agents within [member physics_range] of this node, as well as to those near the [member target]. It ends when the node is freed. At most 1,024 nodes.
     #[func]
-    fn add_physics_focus(&mut self, node: Option<Gd<Node2D>>) {
+    fn add_physics_focus(&mut self, node: NodeArgument<Node2D>) {
         attempt("add_physics_focus", || {
-            let (node, foci) = (present("node", node)?, &mut self.bodies.foci);
+            let (node, foci) = (node.present("node")?, &mut self.bodies.foci);
             foci.retain(Gd::is_instance_valid);
             if !foci.contains(&node) {
                 check::within("the number of foci", foci.len() + 1, 1..=MAX_DISCS)?;
@@ -71,9 +72,9 @@ impl FlowFieldManager {
 
     /// Undoes [method add_physics_focus].
     #[func]
-    fn remove_physics_focus(&mut self, node: Option<Gd<Node2D>>) {
+    fn remove_physics_focus(&mut self, node: NodeArgument<Node2D>) {
         attempt("remove_physics_focus", || {
-            let id = present("node", node)?.instance_id();
+            let id = node.present("node")?.instance_id();
             self.bodies
                 .foci
                 .retain(|known| known.instance_id_unchecked() != id);

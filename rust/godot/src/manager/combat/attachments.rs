@@ -8,8 +8,9 @@ use godot::classes::{CanvasItem, Control};
 use godot::prelude::*;
 
 use crate::convert::{ToCore, ToEngine};
-use crate::logged::{Logged, attempt, present};
+use crate::logged::{Logged, attempt};
 use crate::manager::FlowFieldManager;
+use crate::node_argument::NodeArgument;
 
 /// By node, so that nodes move in an order that does not vary.
 pub(super) type Attachments = std::collections::BTreeMap<InstanceId, Attachment>;
@@ -31,7 +32,7 @@ impl FlowFieldManager {
     fn attach_node(
         mut this: Gd<Self>,
         id: i64,
-        node: Option<Gd<CanvasItem>>,
+        node: NodeArgument<CanvasItem>,
         #[opt(default = Vector2::ZERO)] offset: Vector2,
         #[opt(default = false)] free_on_death: bool,
     ) {
@@ -61,9 +62,9 @@ impl FlowFieldManager {
 
     /// Undoes [method attach_node], and leaves the node where it is.
     #[func(gd_self)]
-    fn detach_node(mut this: Gd<Self>, node: Option<Gd<CanvasItem>>) {
+    fn detach_node(mut this: Gd<Self>, node: NodeArgument<CanvasItem>) {
         attempt("detach_node", || {
-            let key = present("node", node)?.instance_id();
+            let key = node.present("node")?.instance_id();
             let attachment = this.bind_mut().combat.attachments.remove(&key);
             if let Some(attachment) = attachment {
                 attachment.release();
@@ -80,8 +81,8 @@ impl Attachment {
 }
 
 impl FlowFieldManager {
-    fn attachable(&self, node: Option<Gd<CanvasItem>>) -> Checked<Gd<CanvasItem>> {
-        let node = present("node", node)?;
+    fn attachable(&self, node: NodeArgument<CanvasItem>) -> Checked<Gd<CanvasItem>> {
+        let node = node.present("node")?;
         // Moving the manager moves the grid, and with it whatever the agent is walking to.
         if node.instance_id() == self.base().instance_id() || node.is_ancestor_of(&*self.base()) {
             return check::refuse("node", "neither the manager nor above it", node.get_name());

@@ -7,8 +7,9 @@ use godot::prelude::*;
 use rustc_hash::FxHashMap;
 
 use crate::convert::{ToCore, ToEngine, packed};
-use crate::logged::{Logged, attempt, present};
+use crate::logged::{Logged, attempt};
 use crate::manager::FlowFieldManager;
+use crate::node_argument::NodeArgument;
 
 const DEFAULT_TARGET_RADIUS: f32 = 8.0;
 
@@ -35,9 +36,9 @@ accessors!(get_target_radius, set_target_radius);
 impl FlowFieldManager {
     /// Puts the [member target], or a node given to [method register_body], on a team from 0 to 31, whose agents then do not attack it. At -1, as at first, all agents do.
     #[func]
-    fn set_node_team(&mut self, node: Option<Gd<Node2D>>, team: i64) {
+    fn set_node_team(&mut self, node: NodeArgument<Node2D>, team: i64) {
         attempt("set_node_team", || {
-            let id = present("node", node)?.instance_id();
+            let id = node.present("node")?.instance_id();
             let team = check::within("team", team, -1..=i64::from(TEAM_COUNT) - 1)?;
             let teams = &mut self.combat.marks.teams;
             // Only when the map would grow, so that each call pays for one node.

@@ -68,8 +68,8 @@ impl FlowFieldManager {
         if types.is_nil() {
             return Ok(None);
         }
-        let kind_of = |value: &Variant| match value.try_to::<Gd<HordeAgentType>>() {
-            Ok(resource) => Ok(self.types.kind_of(&resource)),
+        let kinds_of = |value: &Variant| match value.try_to::<Gd<HordeAgentType>>() {
+            Ok(resource) => Ok(self.types.kinds_of(&resource)),
             Err(_) => check::refuse(
                 "types",
                 "null, a HordeAgentType or an array of them",
@@ -77,9 +77,9 @@ impl FlowFieldManager {
             ),
         };
         let kinds: Checked<Vec<_>> = match types.try_to::<AnyArray>() {
-            Ok(list) => list.iter_shared().map(|value| kind_of(&value)).collect(),
-            Err(_) => kind_of(types).map(|kind| vec![kind]),
+            Ok(list) => list.iter_shared().map(|value| kinds_of(&value)).collect(),
+            Err(_) => kinds_of(types).map(|kinds| vec![kinds]),
         };
-        Ok(Some(kinds?.into_iter().flatten().collect()))
+        Ok(Some(kinds?.concat()))
     }
 }

@@ -13,6 +13,7 @@ use super::FlowFieldManager;
 use super::lifecycle::Event;
 use crate::convert::{ToCore, ToEngine};
 use crate::logged::{Logged, attempt};
+use crate::node_argument::NodeArgument;
 
 #[derive(Default)]
 pub(super) struct Handles {
@@ -76,7 +77,13 @@ impl FlowFieldManager {
         Gd::try_from_instance_id(self.fields.target?).ok()
     }
 
-    #[func]
+    #[func(rename = set_target)]
+    fn assign_target(&mut self, value: NodeArgument<Node2D>) {
+        if let Some(value) = value.optional("target").logged("target") {
+            self.set_target(value);
+        }
+    }
+
     pub(super) fn set_target(&mut self, value: Option<Gd<Node2D>>) {
         if self.fields.target.is_none() {
             self.fields.set_aside = self.main_goal();
