@@ -138,7 +138,7 @@ impl FlowFieldManager {
         }
         if follow {
             let listener = self.callback("paused_frame", |this| {
-                if !this.can_process() {
+                if this.is_inside_tree() && !this.can_process() {
                     Self::run_frame(this);
                 }
             });

@@ -131,7 +131,7 @@ impl FlowFieldManager {
 
     /// How far drawing is from the positions before the last tick (0) to those after it (1).
     pub(super) fn tick_blend(&self) -> f32 {
-        if !self.auto_step || !self.base().can_process() {
+        if !self.is_running() {
             return 1.0;
         }
         let into_frame = Engine::singleton().get_physics_interpolation_fraction();
@@ -160,8 +160,11 @@ impl FlowFieldManager {
         if self.clock.spent.0 != frame {
             self.clock.spent = (frame, Duration::ZERO);
         }
-        let running = self.auto_step && self.base().is_inside_tree() && self.base().can_process();
-        running && self.clock.spent.1 < TICK_BUDGET
+        self.is_running() && self.clock.spent.1 < TICK_BUDGET
+    }
+
+    fn is_running(&self) -> bool {
+        self.auto_step && self.base().is_inside_tree() && self.base().can_process()
     }
 
     fn tick(&mut self) {
