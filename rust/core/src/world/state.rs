@@ -109,7 +109,11 @@ impl World {
         let mut hasher = Xxh3::new();
         hasher.update(bytemuck::cast_slice(&[self.tick, self.seed]));
         hasher.update(self.terrain.costs());
-        hasher.update(self.terrain.breakable_costs());
+        // A load drops an array that lifted stamps have left all zero.
+        let breakable = self.terrain.breakable_costs();
+        if breakable.iter().any(|&cost| cost != 0) {
+            hasher.update(breakable);
+        }
         self.crowd.hash(&mut hasher);
         self.combat.hash(&mut hasher);
         hasher.digest()
