@@ -96,8 +96,9 @@ impl Drop for Crew {
         self.board.is_dismissed.store(true, SeqCst);
         if let Some((pool, threads)) = self.running.take() {
             drop(pool);
+            // No thread of the pool ends before all of them have left the board.
+            threads.iter().for_each(|helper| helper.thread().unpark());
             for helper in threads {
-                helper.thread().unpark();
                 let _ = helper.join();
             }
         }
