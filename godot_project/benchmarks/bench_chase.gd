@@ -12,6 +12,15 @@ func bench_beside_godot() -> void:
 		report("chase, %d agents, Godot's avoidance" % count, ours, peer, row[1] as float)
 
 
+func bench_curve() -> void:
+	for count: int in [250, 1000]:
+		report_value("CharacterBody2D, %d agents" % count, await _bodies_ms(count))
+	for count: int in [250, 5000]:
+		report_value("Godot's avoidance, %d agents" % count, await _avoidance_ms(count, 120))
+	for count: int in [250, 5000, 100000]:
+		report_value("chase, %d agents" % count, await _chase_ms(count, 300))
+
+
 func bench_scaling() -> void:
 	var base := await _chase_ms(20000, 600) / 20000
 	report_value("chase, 20000 agents", base * 1e6, "ns an agent")
@@ -104,4 +113,33 @@ func _avoidance_ms(count: int, frame_count: int) -> float:
 	for agent in agents:
 		NavigationServer2D.free_rid(agent)
 	NavigationServer2D.free_rid(map)
+	return time
+
+
+## A CharacterBody2D for each agent, moved from one script, with no pathfinding and no drawing.
+func _bodies_ms(count: int) -> float:
+	var group := Node2D.new()
+	add(group)
+	var disc := CircleShape2D.new()
+	disc.radius = RADIUS
+	var bodies: Array[CharacterBody2D] = []
+	for point in lay_out(count):
+		var body := CharacterBody2D.new()
+		var collider := CollisionShape2D.new()
+		collider.shape = disc
+		body.motion_mode = CharacterBody2D.MOTION_MODE_FLOATING
+		body.position = point
+		body.add_child(collider)
+		group.add_child(body)
+		bodies.append(body)
+	var drive := func() -> void:
+		move_target()
+		for body in bodies:
+			body.velocity = body.position.direction_to(target.position) * SPEED
+			body.move_and_slide()
+	get_tree().physics_frame.connect(drive)
+	await frames(WARM_UP)
+	var time := await frame_ms(60)
+	get_tree().physics_frame.disconnect(drive)
+	group.free()
 	return time

@@ -43,6 +43,8 @@ fn a_group_from_afar_settles_round_its_goal_and_each_member_arrives_once() {
         AgentKind::default(),
         &block(vec2(400.0, 900.0), 700, 25, 20.0),
     );
+    // Long enough to fall asleep with no goal.
+    scene.run(120);
     scene.aim(goal);
     scene.run(1800);
     assert_sound_pile(&mut scene, goal);

@@ -41,7 +41,7 @@ impl INode2D for FlowFieldManager {
             Notice::ENTER_TREE => {
                 self.base_mut().set_physics_process_internal(!in_editor());
                 self.base_mut().set_process_internal(true);
-                self.follow_paused_frames(true);
+                self.follow_paused_frames(!in_editor());
                 self.announce(Event::EnteredTree);
             }
             Notice::READY => self.announce(Event::Ready),

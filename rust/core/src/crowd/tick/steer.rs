@@ -144,7 +144,9 @@ fn renew_tags<S: Simd>(simd: S, profiles: Profiles, old: Bits<S>, outside: Mask<
 
     let called = has::<S>(old & !kept, tag::SETTLED);
     let surging = flag::<S>(called & outside, tag::SURGING);
-    old & kept & !flag::<S>(called, tag::TIMER) | identity | surging
+    let is_new_goal = has::<S>(!kept, tag::SETTLED);
+    let woken = is_new_goal & !has::<S>(old, tag::KNOCKED | tag::SURGING);
+    old & kept & !flag::<S>(woken, tag::TIMER) | identity | surging
 }
 
 struct Intent<S: Simd> {
