@@ -71,6 +71,15 @@ func bench_saving() -> void:
 	var state := horde.save_state()
 	report_value("save_state", median_ms(50, horde.save_state) / tick, "ticks", 2.0)
 	report_value("load_state", median_ms(50, horde.load_state.bind(state)) / tick, "ticks", 2.0)
+	var roll_back := func() -> void:
+		horde.load_state(state)
+		horde.step()
+	report_value(
+		"load_state, with the next tick's rebuild",
+		median_ms(50, roll_back) / tick - 1,
+		"ticks",
+		2.0
+	)
 
 
 func _chase_ms(count: int, frame_count: int, threads := 0) -> float:

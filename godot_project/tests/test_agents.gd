@@ -138,3 +138,54 @@ func test_spawning_off_screen_is_just_out_of_sight():
 		assert_true(
 			screen.grow(70.1).has_point(position) and not screen.grow(19.9).has_point(position)
 		)
+
+
+func test_the_goal_stays_where_the_latest_freed_target_was():
+	for place in [Vector2(100, 100), Vector2(900, 500)]:
+		horde.target = add(Node2D.new())
+		horde.target.position = place
+		run(1)
+		horde.target.free()
+		run(1)
+		assert_eq(horde.target_position, place)
+
+
+func half_walled_image():
+	var image = Image.create_empty(20, 20, false, Image.FORMAT_RGB8)
+	image.fill_rect(Rect2i(10, 0, 10, 20), Color.WHITE)
+	return ImageTexture.create_from_image(image)
+
+
+func test_a_random_spawn_sees_a_level_that_was_just_named():
+	horde.cost_image = half_walled_image()
+	var ids = horde.spawn_in_rect(zombie, Rect2(0, 0, 640, 640), 50)
+	assert_eq(ids.size(), 50)
+	for position in horde.get_agent_positions(ids):
+		assert_gt(position.x, 320)
+
+
+func test_a_script_on_the_manager_sees_the_level_in_its_own_ready():
+	var script = GDScript.new()
+	script.source_code = (
+		"extends FlowFieldManager\nvar seen := 0\n"
+		+ "func _ready() -> void: seen = get_cost(Vector2i(3, 3))\n"
+	)
+	script.reload()
+	var scripted = script.new()
+	scripted.cost_image = half_walled_image()
+	assert_eq(add(scripted).seen, FlowFieldManager.WALL)
+
+
+func test_an_unregistered_body_is_no_longer_solid():
+	var player = add(Node2D.new())
+	player.position = Vector2(300, 100)
+	horde.target = player
+	horde.register_body(player, 30.0)
+	var id = horde.spawn(zombie, Vector2(100, 100))
+	run(180)
+	assert_gt(horde.get_agent_position(id).distance_to(player.position), 37.0)
+	assert_gt(horde.get_tick_time(), 0.0)
+	assert_true(horde.get_phase_times().has("moving"))
+	horde.unregister_body(player)
+	run(120)
+	assert_near(horde.get_agent_position(id), player.position, 0.01)

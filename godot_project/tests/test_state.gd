@@ -73,3 +73,12 @@ func test_a_missing_type_is_named():
 	var load_it = func(): assert_eq(other.load_state(horde.save_state()), ERR_INVALID_DATA)
 	expect_error("a type at index 1", load_it)
 	assert_eq(other.get_agent_count(), 0)
+
+
+func test_a_manager_elsewhere_moves_to_where_the_state_was_saved():
+	var other = add(FlowFieldManager.new())
+	other.position = Vector2(-77, 300)
+	other.agent_types = horde.agent_types.duplicate()
+	assert_eq(other.load_state(horde.save_state()), OK)
+	assert_eq(other.position, Vector2.ZERO)
+	assert_eq(run(other, 60), run(horde, 60))

@@ -54,10 +54,6 @@ impl Workers {
         self.simd
     }
 
-    pub fn thread_count(&self) -> usize {
-        self.crew.size()
-    }
-
     /// Runs `phases` with every thread at hand, or with the calling one alone when the work is too
     /// small to be `worth_sharing`.
     pub fn run<R>(&self, worth_sharing: bool, phases: impl FnOnce(Team) -> R) -> R {

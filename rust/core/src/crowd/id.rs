@@ -29,6 +29,8 @@ pub struct Slots {
     generations: Vec<u32>,
     #[serde(with = "crate::packed")]
     free: Vec<u32>,
+    #[serde(skip)]
+    pub(super) changes: u64,
 }
 
 impl Slots {
@@ -39,6 +41,11 @@ impl Slots {
 
     pub fn taken(&self) -> usize {
         self.generations.len() - self.free.len()
+    }
+
+    /// Rises with every spawn, removal and load.
+    pub fn changes(&self) -> u64 {
+        self.changes
     }
 
     #[inline]
@@ -78,6 +85,7 @@ impl Slots {
     fn advance(&mut self, slot: u32) {
         let generation = &mut self.generations[slot as usize];
         *generation = generation.wrapping_add(1);
+        self.changes += 1;
     }
 
     pub(super) fn hash(&self, hasher: &mut Xxh3) {

@@ -106,10 +106,6 @@ impl Crowd {
         &self.kinds[self.cohort_at(row).kind.0 as usize]
     }
 
-    pub fn has_arrived_at(&self, row: usize) -> bool {
-        self.rows.tag[row] & tag::ARRIVED != 0
-    }
-
     /// `None` for a dead id.
     #[inline]
     pub fn row_of(&mut self, id: AgentId) -> Option<usize> {

@@ -48,6 +48,7 @@ impl Crowd {
     /// Takes over from the crowd that this one replaces: its buffers, and its counts of changes.
     pub(crate) fn succeed(&mut self, old: Self) {
         self.revision = old.revision + 1;
+        self.slots.changes = old.slots.changes + 1;
         self.newcomer_revision = old.newcomer_revision + 1;
         self.tick = old.tick;
         self.tick.forget();

@@ -10,8 +10,6 @@ use super::goal::check_goals;
 use super::state::{Field, State};
 use super::{Fields, MAX_FIELDS, check_update_rate};
 use crate::check::{self, Checked};
-use crate::terrain::Terrain;
-use crate::workers::Workers;
 
 /// Far beyond any game, and far enough from overflow.
 const MAX_COUNTER: u64 = 1 << 48;
@@ -52,7 +50,7 @@ impl Fields {
         }
     }
 
-    pub fn load(saved: SavedFields, _terrain: &mut Terrain, _workers: &Workers) -> Checked<Self> {
+    pub fn load(saved: SavedFields) -> Checked<Self> {
         saved.check()?;
         let mut fields = Self {
             clock: saved.clock,

@@ -13,7 +13,7 @@ pub const MAX_GRID_ORIGIN: i32 = 10_000_000;
 /// The side of the squares in which edits are tracked: a row of one is a word of bits.
 pub(super) const BLOCK: i32 = 64;
 /// Cell coordinates saturate here, so that sums of a few of them cannot overflow.
-const CELL_LIMIT: f32 = (1 << 28) as f32;
+pub const CELL_LIMIT: f32 = (1 << 28) as f32;
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Grid {

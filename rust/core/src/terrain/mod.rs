@@ -20,7 +20,7 @@ mod sight;
 use glam::IVec2;
 
 pub use combine::Changes;
-pub use grid::{CellRect, Grid, MAX_GRID_ORIGIN, MAX_GRID_SIDE};
+pub use grid::{CELL_LIMIT, CellRect, Grid, MAX_GRID_ORIGIN, MAX_GRID_SIDE};
 pub use ground::{CostTable, Ground, GroundId};
 pub use obstacles::{Effect, Keeper, MAX_OBSTACLES, Obstacle, ObstacleId};
 pub use reach::{Body, MAX_ROUTED_WIDTH, Party};

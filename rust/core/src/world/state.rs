@@ -90,8 +90,8 @@ impl World {
         kinds.iter().flatten().try_for_each(AgentKind::check)?;
         let tick = check::within("the saved tick", saved.tick, 0..=MAX_TICK)?;
         let tick_rate = check_tick_rate(saved.tick_rate)?;
-        let mut terrain = Terrain::load(saved.terrain)?;
-        let fields = Fields::load(saved.fields, &mut terrain, &self.workers)?;
+        let terrain = Terrain::load(saved.terrain)?;
+        let fields = Fields::load(saved.fields)?;
         let mut crowd = Crowd::load(saved.crowd, kinds, |field| fields.contains(field))?;
         let combat = Combat::load(saved.combat, &crowd)?;
         let looks = Looks::load(saved.looks, &crowd)?;

@@ -227,12 +227,7 @@ fn reads_saves_and_the_kind_of_cpu_change_nothing_that_agents_do() {
         let reload = |rig: &mut Rig| {
             let bytes = postcard::to_stdvec(&rig.fields.save()).unwrap();
             rig.terrain = Terrain::load(rig.terrain.save()).unwrap();
-            rig.fields = Fields::load(
-                postcard::from_bytes(&bytes).unwrap(),
-                &mut rig.terrain,
-                &rig.workers,
-            )
-            .unwrap();
+            rig.fields = Fields::load(postcard::from_bytes(&bytes).unwrap()).unwrap();
         };
         check(play(seed, Level::new(), reload), "saves");
     }
@@ -251,9 +246,7 @@ fn damaged_states_are_refused_or_harmless() {
             damaged[rng.usize(..bytes.len())] = rng.u8(..);
         }
         let mut rig = Rig::new(&Map::scattered(20, 0.2, 1));
-        let Ok(Ok(fields)) = postcard::from_bytes(&damaged)
-            .map(|saved| Fields::load(saved, &mut rig.terrain, &rig.workers))
-        else {
+        let Ok(Ok(fields)) = postcard::from_bytes(&damaged).map(Fields::load) else {
             continue;
         };
         rig.fields = fields;

@@ -175,6 +175,7 @@ impl FlowFieldManager {
         belt: Checked<Belt>,
         count: i64,
     ) -> PackedInt64Array {
+        self.follow_level_settings();
         self.follow_position();
         self.follow_targets();
         let ids = self.spawn_by(call, resource, |world, kind| {

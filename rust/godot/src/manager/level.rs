@@ -64,24 +64,22 @@ impl FlowFieldManager {
     }
 
     pub(super) fn level_event(&mut self, event: Event) {
-        let is_due = match event {
-            Event::Ready => true,
-            Event::Frame | Event::BeforeTick => {
-                self.level.imported_with.is_some() && self.level_settings_changed()
-            }
-            Event::Loaded => {
-                self.level.has_asked = self.world.tick() > 0;
-                false
-            }
-            _ => false,
-        };
-        if is_due && !in_editor() {
-            self.import_tile_maps();
+        match event {
+            Event::Ready if !in_editor() => self.import_tile_maps(),
+            Event::Frame | Event::BeforeTick => self.follow_level_settings(),
+            Event::Loaded => self.level.has_asked = self.world.tick() > 0,
+            _ => {}
         }
     }
 
-    fn level_settings_changed(&self) -> bool {
-        self.level.imported_with != Some((self.sources(), self.follow_target))
+    /// Imports again if the properties that name the level have changed since the last import.
+    pub(super) fn follow_level_settings(&mut self) {
+        let imported = self.level.imported_with.as_ref();
+        if imported.is_some_and(|with| *with != (self.sources(), self.follow_target))
+            && !in_editor()
+        {
+            self.import_tile_maps();
+        }
     }
 
     pub(super) fn sources(&self) -> Sources {
@@ -179,7 +177,7 @@ impl FlowFieldManager {
     }
 
     /// The children stay where they are, as they may be the level itself.
-    fn move_alone_to(&mut self, position: Vec2) {
+    pub(super) fn move_alone_to(&mut self, position: Vec2) {
         let mut this = self.base_mut();
         let children = this.get_children();
         let children = children

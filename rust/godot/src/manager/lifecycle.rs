@@ -12,7 +12,7 @@ use super::FlowFieldManager;
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) enum Event {
     EnteredTree,
-    /// Once, before the parent's `_ready`.
+    /// Before the parent's `_ready`. If the manager has a script, both before and after its `_ready`.
     Ready,
     LeavingTree,
     /// Each drawn frame, after the scripts' `_process`, and also while paused.
@@ -43,6 +43,12 @@ impl INode2D for FlowFieldManager {
                 self.base_mut().set_process_internal(true);
                 self.follow_paused_frames(!in_editor());
                 self.announce(Event::EnteredTree);
+            }
+            // The `_ready` of a script on the manager runs before this node hears of being ready.
+            Notice::POST_ENTER_TREE
+                if !self.base().is_node_ready() && self.base().get_script().is_some() =>
+            {
+                self.announce(Event::Ready)
             }
             Notice::READY => self.announce(Event::Ready),
             Notice::EXIT_TREE => {

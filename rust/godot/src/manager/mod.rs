@@ -221,7 +221,7 @@ impl FlowFieldManager {
     #[signal]
     fn agents_arrived(ids: PackedInt64Array);
 
-    /// These agents died, at these positions. Emitted at most once a tick, after the tick. In a handler, [method get_agent_types_of], [method get_agent_teams] and [method get_agent_user_data] still answer for them.
+    /// These agents died, at these positions. Emitted at most once a tick, after the tick. In a handler, [method get_agent_type_indices], [method get_agent_teams] and [method get_agent_user_data] still answer for them.
     #[signal]
     fn agents_died(ids: PackedInt64Array, positions: PackedVector2Array);
 

@@ -11,6 +11,7 @@ use super::FlowFieldManager;
 use super::lifecycle::Event;
 use super::types::Types;
 use crate::agent_type::HordeAgentType;
+use crate::convert::ToEngine;
 use crate::logged::{Logged, attempt};
 
 #[godot_api(secondary)]
@@ -95,6 +96,10 @@ impl FlowFieldManager {
         for resource in listed {
             self.types
                 .push(resource.unwrap_or_else(HordeAgentType::new_gd));
+        }
+        let anchor = self.world.terrain.grid().anchor;
+        if self.base().get_global_position() != anchor.engine() {
+            self.move_alone_to(anchor);
         }
         self.announce(Event::Loaded);
         for kind in self.types.all_kinds() {

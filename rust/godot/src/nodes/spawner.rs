@@ -271,7 +271,7 @@ impl HordeSpawner2D {
     }
 
     fn count_alive(&mut self, world: &World) -> i64 {
-        let now = (world.crowd.count(), world.crowd.newcomer_revision());
+        let now = (world.crowd.count(), world.crowd.slots().changes());
         if std::mem::replace(&mut self.counted_at, now) != now {
             self.agents.retain(|&id| world.crowd.slots().is_alive(id));
         }

@@ -4,13 +4,11 @@ use fearless_simd::prelude::*;
 use glam::IVec2;
 
 use crate::lanes::{Bits, Floats, Ints, Mask, Vectors, set_lanes};
-use crate::terrain::{CellRect, Ground};
+use crate::terrain::{CELL_LIMIT, CellRect, Ground};
 
 const RUN: i32 = Ground::RUN;
 /// Past this many runs, as when a vector spans two strips, its agents are tested one by one.
 const MOST_RUNS: i64 = 24;
-/// Cell coordinates saturate here. No grid reaches so far.
-const CELL_LIMIT: f32 = (1 << 28) as f32;
 
 /// The lanes of `lanes` whose box, from `low` to `high`, holds a solid cell.
 #[inline(always)]

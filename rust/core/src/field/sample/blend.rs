@@ -6,13 +6,13 @@ use fearless_simd::{f32x16, mask32x16, u32x16};
 use super::{ARRIVES, BELOW, BLENDED, CUT_OFF, Found, RIGHT, SOLE_GOAL, STRAIGHT_ON};
 use crate::field::lattice::{Anchor, DIAGONAL, STRAIGHT};
 use crate::field::solve::{MARGIN, STRANDED};
+use crate::lanes::TINY;
 
 type Floats<S> = f32x16<S>;
 type Pair<S> = [Floats<S>; 2];
 
 /// A neighbour that costs this much more than a node is a wall or dear ground, or lies behind it.
 const REPELLING: u32 = STRAIGHT * 3 / 2;
-const TINY: f32 = 1e-12;
 
 /// Direction in x and y, rank, and remaining distance. `rest` is how far each agent lies into its
 /// half cell.

@@ -22,6 +22,8 @@ pub(super) struct Handles {
     target_seen_at: Option<[u32; 2]>,
     /// `target_position`, while a target stands in its place.
     set_aside: Option<Vector2>,
+    /// The goal is where a target was seen, and no `target_position`.
+    is_trace: bool,
     links: Vec<handles::SharedLink>,
     arrays: reads::LastArrays,
 }
@@ -86,7 +88,7 @@ impl FlowFieldManager {
 
     pub(super) fn set_target(&mut self, value: Option<Gd<Node2D>>) {
         if self.fields.target.is_none() {
-            self.fields.set_aside = self.main_goal();
+            self.fields.set_aside = self.main_goal().filter(|_| !self.fields.is_trace);
         }
         (self.fields.target, self.fields.target_seen_at) =
             (value.map(|node| node.instance_id()), None);
@@ -195,6 +197,7 @@ impl FlowFieldManager {
             return Ok(());
         }
         (self.fields.target, self.fields.set_aside) = (None, None);
+        self.fields.is_trace = false;
         self.world
             .fields
             .set_goal_point(FieldId::MAIN, position.core())
@@ -208,6 +211,7 @@ impl FlowFieldManager {
         let position = target.get_global_position().core();
         let bits = position.to_array().map(f32::to_bits);
         let last = self.fields.target_seen_at.replace(bits);
+        self.fields.is_trace = true;
         if last != Some(bits) || insist {
             let result = self
                 .world
