@@ -140,6 +140,21 @@ fn ranged_units_stop_short_and_let_the_others_through() {
 }
 
 #[test]
+fn a_mass_of_ranged_units_keeps_its_distance() {
+    let (mut scene, _) = alone(|kind| kind.stop_distance = 400.0);
+    let kind = scene.world.crowd.kinds()[0].clone();
+    scene.spawn(kind, &block(vec2(1100.0, 1000.0), 300, 15, 18.0));
+    scene.run(2400);
+    let nearest = scene
+        .discs()
+        .iter()
+        .map(|disc| disc.0.distance(FAR))
+        .fold(f32::MAX, f32::min);
+    assert!((250.0..=400.0).contains(&nearest), "{nearest}");
+    assert_eq!(scene.arrivals.len(), 301);
+}
+
+#[test]
 fn a_crowd_goes_round_those_who_hold_and_pushes_the_idle() {
     for command in [Command::Hold, Command::Idle] {
         let (mut scene, _) = alone(|_| ());

@@ -8,7 +8,7 @@ use flowfield_scenarios::game;
 
 const TICKS: u32 = 120;
 /// A change to this number means that peers on different releases fall out of step.
-const PINNED: u64 = 0x9bf0_55c5_804d_fcc2;
+const PINNED: u64 = 0x7bec_033d_e4ba_6b4a;
 
 fn begin(workers: Workers) -> World {
     // Enough agents and cells for every phase to be shared among threads.

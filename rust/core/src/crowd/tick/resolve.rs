@@ -92,7 +92,8 @@ impl<S: Simd> Agents<S> {
             .push(contacts, clock)
             .unless_below(least)
             .at_most(fastest * clock.seconds);
-        let leans = !drowsy & heading.length_squared().simd_gt(0.0) & self.speed.simd_gt(0.0);
+        let has_way_to_go = heading.length_squared().simd_gt(0.0) & self.room.abs().simd_gt(0.0);
+        let leans = !drowsy & has_way_to_go & self.speed.simd_gt(0.0);
         let forces = Forces {
             around: contacts.currents,
             shares: contacts.shares,
