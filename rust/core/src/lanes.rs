@@ -65,7 +65,11 @@ pub fn flag<S: Simd>(mask: Mask<S>, flags: u32) -> Bits<S> {
 /// The indices of the set lanes, rising.
 #[inline(always)]
 pub fn set_lanes<S: Simd>(mask: Mask<S>) -> impl Iterator<Item = usize> {
-    let mut bits = mask.to_bitmask();
+    set_bits(mask.to_bitmask())
+}
+
+#[inline(always)]
+pub fn set_bits(mut bits: u64) -> impl Iterator<Item = usize> {
     std::iter::from_fn(move || {
         let lane = (bits != 0).then(|| bits.trailing_zeros() as usize);
         bits &= bits.wrapping_sub(1);

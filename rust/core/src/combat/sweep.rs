@@ -7,7 +7,7 @@ use glam::Vec2;
 use super::search::{Filter, Hit, candidates};
 use crate::bounds::Bounds;
 use crate::check::{self, Checked};
-use crate::crowd::index::ROUNDING;
+use crate::crowd::index::{ROUNDING, counts_to_starts};
 use crate::crowd::{AgentId, Crowd};
 use crate::world::World;
 
@@ -174,19 +174,48 @@ impl World {
         let (crowd, ids) = (&self.crowd, &mut self.combat.results.ids);
         ids.clear();
         ids.resize(from.len() * max_hits, AgentId::NONE);
-        let segments = from.chunks(SEGMENTS_A_TASK).zip(to.chunks(SEGMENTS_A_TASK));
-        let tasks = segments.zip(ids.chunks_mut(SEGMENTS_A_TASK * max_hits));
+        let order = top_to_bottom(from, crowd.bounds());
+        let mut found = ids.clone();
+        let tasks = order
+            .chunks(SEGMENTS_A_TASK)
+            .zip(found.chunks_mut(SEGMENTS_A_TASK * max_hits));
         self.workers.run(from.len() >= WORTH_SHARING, |team| {
-            team.for_each(tasks, |((from, to), ids)| {
+            team.for_each(tasks, |(order, found)| {
                 let mut hits = Vec::new();
-                for ((&from, &to), ids) in from.iter().zip(to).zip(ids.chunks_mut(max_hits)) {
-                    Sweep::new(from, to, radius).find(crowd, filter, max_hits, &mut hits);
-                    for (id, hit) in ids.iter_mut().zip(&hits) {
+                for (&segment, found) in order.iter().zip(found.chunks_mut(max_hits)) {
+                    let sweep = Sweep::new(from[segment as usize], to[segment as usize], radius);
+                    sweep.find(crowd, filter, max_hits, &mut hits);
+                    for (id, hit) in found.iter_mut().zip(&hits) {
                         *id = crowd.id_at(hit.row());
                     }
                 }
             });
         });
+        for (&segment, found) in order.iter().zip(found.chunks(max_hits)) {
+            for (place, &id) in (segment as usize * max_hits..).zip(found) {
+                ids[place] = id;
+            }
+        }
         Ok(ids)
     }
+}
+
+/// The indices of `points`, roughly in the order of the rows, so that each thread searches the part
+/// of the crowd that its cache already holds.
+fn top_to_bottom(points: &[Vec2], crowd: Bounds) -> Vec<u32> {
+    const BANDS: usize = 256;
+    let bands_a_unit = BANDS as f32 / (crowd.max.y - crowd.min.y);
+    let band = |point: &Vec2| (((point.y - crowd.min.y) * bands_a_unit) as usize).min(BANDS - 1);
+    let mut starts = [0; BANDS];
+    for point in points {
+        starts[band(point)] += 1;
+    }
+    counts_to_starts(&mut starts);
+    let mut order = vec![0; points.len()];
+    for (index, point) in (0..).zip(points) {
+        let place = &mut starts[band(point)];
+        order[*place as usize] = index;
+        *place += 1;
+    }
+    order
 }

@@ -17,7 +17,7 @@ const KEY_LIMIT: f64 = (1u64 << 30) as f64;
 
 /// A kind joins the tier of smaller ones if it is at most this much larger...
 const ALWAYS_SHARED: f32 = 1.25;
-/// ...or this much, if it is common enough that pairing it across tiers would cost more.
+/// ...or this much, if agents of its size and up are so common that pairing them across tiers would cost more.
 const SHARED_IF_COMMON: f32 = 2.05;
 const COMMON_SHARE: f32 = 0.05;
 
@@ -25,7 +25,7 @@ const COMMON_SHARE: f32 = 0.05;
 pub struct Tier {
     pub max_radius: f32,
     pub count: u32,
-    min_radius: f32,
+
     cells_a_unit: Vec2,
     first_cell: Vec2,
     last_offset: Vec2,
@@ -41,29 +41,23 @@ pub struct Layout {
 
 impl Layout {
     /// `sizes` are radii and how many agents have each, rising.
-    pub fn choose_tiers(&mut self, sizes: impl Iterator<Item = (f32, u32)>) {
+    pub fn choose_tiers(&mut self, mut sizes: impl Iterator<Item = (f32, u32)> + Clone) {
         self.tiers.clear();
-        for (radius, count) in sizes {
-            let shares = |tier: &&mut Tier| {
-                let common = count as f32 >= COMMON_SHARE * tier.count as f32;
-                radius <= tier.max_radius
-                    || radius
-                        <= tier.min_radius
-                            * if common {
-                                SHARED_IF_COMMON
-                            } else {
-                                ALWAYS_SHARED
-                            }
-            };
-            match self.tiers.last_mut().filter(shares) {
-                Some(tier) => (tier.max_radius, tier.count) = (radius, tier.count + count),
-                None => self.tiers.push(Tier {
-                    min_radius: radius,
-                    max_radius: radius,
-                    count,
-                    ..Tier::default()
-                }),
+        while let Some((smallest, _)) = sizes.clone().next() {
+            let eligible = sizes
+                .clone()
+                .take_while(|size| size.0 <= smallest * SHARED_IF_COMMON);
+            let total: u32 = eligible.clone().map(|size| size.1).sum();
+            let mut tier = Tier::default();
+            for (radius, count) in eligible {
+                let is_common = (total - tier.count) as f32 >= COMMON_SHARE * total as f32;
+                if !is_common && radius > smallest * ALWAYS_SHARED {
+                    break;
+                }
+                (tier.max_radius, tier.count) = (radius, tier.count + count);
+                sizes.next();
             }
+            self.tiers.push(tier);
         }
     }
 

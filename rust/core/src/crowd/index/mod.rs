@@ -14,6 +14,7 @@ use glam::IVec2;
 use directory::Directory;
 pub(super) use layout::{COLUMNS_A_REACH, Layout};
 use newcomers::Newcomers;
+pub(crate) use sort::counts_to_starts;
 use sort::{DEAD_KEY, Sorter, Span};
 
 use super::tick::{CHUNK, PAD};

@@ -15,7 +15,7 @@ pub const DEAD_KEY: i32 = i32::MAX;
 const ROWS_A_BAND: usize = 2560;
 /// Every band reads every row when the rows come in no order, as after a mass spawn.
 const MAX_BANDS: usize = 64;
-const MAX_DIGIT_BITS: u32 = 14;
+const MAX_DIGIT_BITS: u32 = 13;
 
 /// The least and greatest live key in a chunk, and how many are live.
 #[derive(Clone, Copy, Default)]
@@ -145,16 +145,13 @@ impl Band {
             let mask = (1 << digit_bits) - 1;
             let digit = |key: i32| (((key - low) as u32 >> shift) & mask) as usize;
             let digits = (largest >> shift).min(mask) as usize + 1;
-            make_room(&mut self.tally, 1 << MAX_DIGIT_BITS);
+            self.tally.resize(1 << MAX_DIGIT_BITS, 0);
             let tally = &mut self.tally[..digits];
             tally.fill(0);
             for &key in from.0.iter() {
                 tally[digit(key)] += 1;
             }
-            let mut start = 0;
-            for entry in tally.iter_mut() {
-                start += std::mem::replace(entry, start);
-            }
+            counts_to_starts(tally);
             for (&key, &row) in from.0.iter().zip(from.1.iter()) {
                 let place = &mut tally[digit(key)];
                 (to.0[*place as usize], to.1[*place as usize]) = (key, row);
@@ -169,9 +166,18 @@ impl Band {
     }
 }
 
+/// The middle step of a counting sort.
+#[inline]
+pub fn counts_to_starts(counts: &mut [u32]) {
+    let mut start = 0;
+    for entry in counts {
+        start += std::mem::replace(entry, start);
+    }
+}
+
 /// Grows with slack and never shrinks, as a band's size wavers from tick to tick.
 fn make_room<T: Clone + Default>(buffer: &mut Vec<T>, needed: usize) {
     if buffer.len() < needed {
-        buffer.resize(needed.next_multiple_of(2 * ROWS_A_BAND), T::default());
+        buffer.resize(needed.max(ROWS_A_BAND) * 3 / 2, T::default());
     }
 }

@@ -28,7 +28,8 @@ pub struct Outcome {
     /// The longest move along either axis.
     pub drift: f32,
     pub is_lively: bool,
-    pub arrived: Vec<u32>,
+    /// A bit for each row.
+    pub arrived: [u64; CHUNK / 64],
     pub held: Vec<(u32, IVec2)>,
 }
 
@@ -110,7 +111,7 @@ impl Advance<'_> {
         output
             .cohort
             .copy_from_slice(&self.snapshot.cohort[first..][..count]);
-        outcome.arrived.clear();
+        outcome.arrived.fill(0);
         outcome.held.clear();
 
         let rows = PAD + first..PAD + self.index.count().min(first + count);
@@ -161,9 +162,8 @@ impl Advance<'_> {
             current.store(current_x, current_y, local);
             store(agents.next_jam(&contacts, &made), output.jam, local);
 
-            for lane in set_lanes::<S>(live & has::<S>(tags & !agents.body.tag, tag::ARRIVED)) {
-                outcome.arrived.push((row + lane) as u32);
-            }
+            let arrived = live & has::<S>(tags & !agents.body.tag, tag::ARRIVED);
+            outcome.arrived[local / 64] |= arrived.to_bitmask() << (local % 64);
             (least, greatest) = (
                 least.min(to.or(live, least)),
                 greatest.max(to.or(live, greatest)),

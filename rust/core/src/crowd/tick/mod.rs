@@ -31,7 +31,7 @@ pub use walls::cells_under;
 use super::{AgentId, Crowd, Order, tag};
 use crate::bounds::Bounds;
 use crate::field::{Fields, Followers, NO_GROUP, News};
-use crate::lanes::MAX_LANES;
+use crate::lanes::{MAX_LANES, set_bits};
 use crate::terrain::Terrain;
 use crate::timings::{Phase, Timings};
 use crate::workers::{Team, Workers};
@@ -290,12 +290,16 @@ impl Crowd {
         let id_at = |row: u32| self.slots.id(self.rows.slot[row as usize]);
         let mut drift = 0.0_f32;
         self.bounds = Bounds::EMPTY;
-        for outcome in outcomes.iter() {
+        // Arrivals come in waves, of which this holds the usual one.
+        report.arrived.reserve(self.rows.len() / 16);
+        for (chunk, outcome) in outcomes.iter().enumerate() {
             self.bounds = self.bounds.union(outcome.bounds);
             drift = drift.max(outcome.drift);
-            report
-                .arrived
-                .extend(outcome.arrived.iter().copied().map(id_at));
+            for (first, &word) in (chunk * CHUNK..).step_by(64).zip(&outcome.arrived) {
+                report
+                    .arrived
+                    .extend(set_bits(word).map(|bit| id_at((first + bit) as u32)));
+            }
             (report.held).extend(outcome.held.iter().map(|&(row, cell)| (id_at(row), cell)));
         }
         self.index.allow_for_drift(drift);

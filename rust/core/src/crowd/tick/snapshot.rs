@@ -82,7 +82,7 @@ impl Snapshot {
         const PAGE: usize = 4096 / size_of::<f32>();
         let needed = padded_count + 2 * PAD + extra;
         if self.stride < needed {
-            self.stride = (needed + needed / 8).next_multiple_of(PAGE) + 5 * MAX_LANES;
+            self.stride = (needed + needed / 32).next_multiple_of(PAGE) + 5 * MAX_LANES;
             self.table = vec![0.0; COLUMNS * self.stride];
         }
         self.padded_count = padded_count;
