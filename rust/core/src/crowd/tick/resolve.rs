@@ -20,6 +20,10 @@ const FACING_ONCOMING: Range<f32> = 0.0..0.25;
 const SIDESTEP: f32 = 0.05;
 /// The share of its wanted velocity that is left to it, from where it is free to where it is stuck.
 const STUCK: Range<f32> = 0.96..0.71;
+/// This many radii from the goal, a settled agent feels this share of its skin as a squeeze and leans
+/// less, as the weight of a deep pile would lock overlaps in.
+const DEEP_PILE: Range<f32> = 40.0..100.0;
+const DEEP_PILE_RELIEF: f32 = 0.6;
 /// The share of its wanted velocity that must be free to wake a sleeper.
 const CLEAR_WAY: f32 = 0.9;
 
@@ -100,7 +104,9 @@ impl<S: Simd> Agents<S> {
             push,
             heading,
             stuck: only::<S>(leans, settled.select(one, ramp::<S>(freedom, STUCK))),
-            squeeze,
+            squeeze: squeeze
+                + ramp::<S>(self.body.rank / radius, DEEP_PILE) * contacts.skin / radius
+                    * DEEP_PILE_RELIEF,
         };
         let current = forces.apply(self.body.current, radius, self.speed, clock.rate);
         let current = current.unless_below(least * clock.rate).at_most(fastest);
