@@ -3,6 +3,7 @@
 use flowfield_core::bounds::Bounds;
 use flowfield_core::crowd::AgentId;
 use glam::{Affine2, IVec2, Vec2};
+use godot::classes::{Image, Texture2D};
 use godot::prelude::*;
 
 const _: () = assert!(
@@ -94,6 +95,15 @@ impl ToEngine for [AgentId] {
     fn engine(&self) -> PackedInt64Array {
         PackedInt64Array::from(bytemuck::cast_slice::<_, i64>(self))
     }
+}
+
+/// An uncompressed copy of a texture's pixels: a texture may hand out the very image that it keeps.
+pub fn pixels_of(texture: &Gd<Texture2D>) -> Option<Gd<Image>> {
+    let mut image = texture
+        .get_image()
+        .filter(|image| !image.is_empty())?
+        .duplicate_resource();
+    (!image.is_compressed() || image.decompress() == godot::global::Error::OK).then_some(image)
 }
 
 /// Fills a packed array with one allocation and no call into the engine for each element.

@@ -5,7 +5,7 @@ use glam::Vec2;
 use super::Combat;
 use super::foes::{Foe, Foes};
 use crate::bounds::Bounds;
-use crate::crowd::{Crowd, PerSlot, cells_under};
+use crate::crowd::{Crowd, INNER_SQUARE, PerSlot, cells_under};
 use crate::terrain::{Ground, GroundId, Terrain};
 
 /// An agent's stance is one of these. It follows its order...
@@ -128,7 +128,7 @@ fn is_clear(ground: &Ground, radius: f32, start: Vec2, way: Vec2) -> bool {
             min: a.min(b),
             max: a.max(b),
         }
-        .grown(0.7 * radius);
+        .grown(INNER_SQUARE * radius);
         ground.any_solid(cells_under(ground.grid, swept))
     };
     if !is_blocked(start, start + way) {

@@ -18,7 +18,7 @@ pub use id::{AgentId, MAX_AGENTS, PerSlot, Slots};
 pub use kind::{AgentKind, KindId, MAX_KINDS, MAX_RADIUS, MAX_SPEED, TEAM_COUNT};
 pub use rows::Rows;
 pub use saved::SavedCrowd;
-pub use tick::{Disc, MAX_DISCS, Report, Surroundings, cells_under};
+pub use tick::{Disc, INNER_SQUARE, MAX_DISCS, Report, Surroundings, cells_under};
 
 use crate::bounds::Bounds;
 use crate::check::{self, Checked};
@@ -71,6 +71,14 @@ impl Crowd {
     /// Where the indexed rows were before the last tick, as x and y.
     pub fn previous_positions(&self) -> (&[f32], &[f32]) {
         self.tick.previous_positions(self.index.count())
+    }
+
+    /// Where the agent in `row` is drawn, `blend` of the way through its last move.
+    pub fn position_between(&self, row: usize, blend: f32) -> Vec2 {
+        let (now, (x, y)) = (self.rows.position(row), self.previous_positions());
+        x.get(row)
+            .map_or(now, |&x| Vec2::new(x, y[row]))
+            .lerp(now, blend)
     }
 
     pub fn bounds(&self) -> Bounds {

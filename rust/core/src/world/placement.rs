@@ -8,7 +8,7 @@ use glam::Vec2;
 use super::World;
 use crate::bounds::Bounds;
 use crate::check::{self, Checked};
-use crate::crowd::{AgentId, KindId, cells_under};
+use crate::crowd::{AgentId, INNER_SQUARE, KindId, cells_under};
 use crate::field::FieldId;
 
 /// The search ends after this many bad spots in a row, so a belt with no ground fails quickly.
@@ -97,9 +97,11 @@ impl World {
         let mut misses = 0;
         while positions.len() < count && misses < MISSES_IN_A_ROW {
             let position = belt.pick(&mut rng);
-            // The square inside the disc: the walls ease out what little sticks beyond it.
-            let footprint =
-                cells_under(self.terrain.grid(), Bounds::around(position, radius * 0.7));
+
+            let footprint = cells_under(
+                self.terrain.grid(),
+                Bounds::around(position, radius * INNER_SQUARE),
+            );
             let will_do = check::point("", position).is_ok()
                 && !self.terrain.ground(ground).any_solid(footprint)
                 && self.fields.can_reach(

@@ -70,14 +70,7 @@ impl Sources {
 }
 
 fn read_image(texture: &Gd<Texture2D>) -> Option<CostImage> {
-    // A texture may hand out the very image that it keeps.
-    let mut image = texture
-        .get_image()
-        .filter(|image| !image.is_empty())?
-        .duplicate_resource();
-    if image.is_compressed() && image.decompress() != godot::global::Error::OK {
-        return None;
-    }
+    let mut image = crate::convert::pixels_of(texture)?;
     image.clear_mipmaps();
     image.convert(Format::LA8);
     CostImage::new(image.get_width() as usize, image.get_data().as_slice())

@@ -77,16 +77,10 @@ impl FlowFieldManager {
         #[opt(default = 128.0)] width: f32,
     ) -> PackedInt64Array {
         let frame = check::length("margin", margin).and_then(|margin| {
-            let base = self.base();
-            if !base.is_inside_tree() {
-                return check::refuse(
-                    "the manager",
-                    "inside the tree, to have a screen",
-                    "outside it",
-                );
-            }
-            let screen = base.get_canvas_transform().affine_inverse() * base.get_viewport_rect();
-            let inside = screen.core().grown(margin);
+            let Some(screen) = self.screen() else {
+                return check::refuse("the manager", "in a viewport, to have a screen", "in none");
+            };
+            let inside = screen.grown(margin);
             Ok(Belt::Frame { inside, width })
         });
         self.spawn_in("spawn_off_screen", r#type, frame, count)

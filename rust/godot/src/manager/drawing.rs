@@ -218,3 +218,12 @@ impl FlowFieldManager {
         }
     }
 }
+
+impl FlowFieldManager {
+    /// What the manager's own viewport shows of the world.
+    pub(super) fn screen(&self) -> Option<flowfield_core::bounds::Bounds> {
+        let base = self.base();
+        let viewport = base.get_viewport().filter(|_| base.is_inside_tree())?;
+        views::seen(&viewport, base.get_canvas_transform())
+    }
+}

@@ -1,8 +1,7 @@
-//! Importing the level, and sliding the grid over it.
+//! Importing the level.
 
 use flowfield_core::check::{self, Checked};
 use flowfield_core::level::{self as core, Fit, MAX_CELLS_PER_TILE};
-use flowfield_core::terrain::CellRect;
 use glam::Vec2;
 use godot::classes::TileMapLayer;
 use godot::prelude::*;
@@ -20,11 +19,11 @@ pub(super) struct Level {
     /// The properties as they were at the last import, with `follow_target`.
     imported_with: Option<(Sources, bool)>,
     /// Kept for the cells that a sliding grid uncovers.
-    kept: Option<core::Level>,
+    pub kept: Option<core::Level>,
     /// Where things stood at the first import, so that the grid does not change as they move.
     landmarks: Option<Vec<Vec2>>,
     /// Whether the game has been asked for the cells that the sliding grid began with.
-    has_asked: bool,
+    pub has_asked: bool,
     is_importing: bool,
 }
 
@@ -193,39 +192,5 @@ impl FlowFieldManager {
         {
             child.set_global_position(place);
         }
-    }
-
-    /// Returns whether it queued `cells_uncovered`, which has to be emitted before the tick.
-    pub(super) fn slide_grid(&mut self) -> bool {
-        if !self.follow_target {
-            return false;
-        }
-        self.level_event(Event::BeforeTick);
-        self.follow_position();
-        let centre = self.get_target().map_or_else(
-            || self.get_target_position(),
-            |target| target.get_global_position(),
-        );
-        let terrain = &mut self.world.terrain;
-        let mut uncovered = check::point("", centre.core())
-            .map_or_else(|_| Vec::new(), |centre| terrain.follow(centre));
-        let grid = *terrain.grid();
-        if let Some(level) = &self.level.kept {
-            for &cells in &uncovered {
-                terrain
-                    .import(cells, &level.costs(&grid, cells))
-                    .logged("follow_target");
-            }
-        }
-        if !std::mem::replace(&mut self.level.has_asked, true) {
-            uncovered = vec![grid.cells()];
-        }
-        for &CellRect { min, end } in &uncovered {
-            self.queue_signal(
-                "cells_uncovered",
-                vslice![Rect2i::new(min.engine(), (end - min).engine())],
-            );
-        }
-        !uncovered.is_empty()
     }
 }

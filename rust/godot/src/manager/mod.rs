@@ -13,6 +13,7 @@ mod orders;
 mod overlay;
 mod reach;
 mod scene_nodes;
+mod sliding;
 mod solids;
 mod state;
 mod terrain;

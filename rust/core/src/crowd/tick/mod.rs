@@ -26,7 +26,7 @@ use glam::{IVec2, Vec2};
 
 pub use discs::{Disc, MAX_DISCS};
 pub(super) use snapshot::PAD;
-pub use walls::cells_under;
+pub use walls::{INNER_SQUARE, cells_under};
 
 use super::{AgentId, Crowd, Order, tag};
 use crate::bounds::Bounds;

@@ -14,6 +14,9 @@ const MAX_RADIUS: f32 = 16.0;
 /// A disc may be this share of its radius into a wall, so that it fits a gap of exactly its width.
 const TOLERANCE: f32 = 0.04;
 
+/// Half the side of the square inside a disc, in radii. Walls ease out what sticks beyond it.
+pub const INNER_SQUARE: f32 = 0.7;
+
 pub struct Slide {
     pub position: Vec2,
     pub velocity: Vec2,

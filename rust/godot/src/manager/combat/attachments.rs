@@ -124,11 +124,9 @@ impl FlowFieldManager {
         let Some(row) = crowd.row_of(attachment.id).filter(|_| has_node) else {
             return Err(attachments.remove(&key).filter(|_| has_node));
         };
-        let (now, (x, y)) = (crowd.rows().position(row), crowd.previous_positions());
-        let before = x.get(row).map_or(now, |&x| Vec2::new(x, y[row]));
         Ok((
             attachment.node.clone(),
-            before.lerp(now, blend) + attachment.offset,
+            crowd.position_between(row, blend) + attachment.offset,
         ))
     }
 }

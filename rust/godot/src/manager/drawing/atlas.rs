@@ -67,13 +67,7 @@ impl Pixels {
 
     fn cut(&mut self, piece: &Piece) -> Cutting {
         let fetch = || {
-            // The headless renderer hands out its own image, not a copy.
-            let mut image = piece.source.get_image()?.duplicate_resource();
-            if image.is_empty()
-                || image.is_compressed() && image.decompress() != godot::global::Error::OK
-            {
-                return None;
-            }
+            let mut image = crate::convert::pixels_of(&piece.source)?;
             image.convert(Format::RGBA8);
             Some(image)
         };

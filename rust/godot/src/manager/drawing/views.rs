@@ -65,7 +65,7 @@ impl Views {
     }
 }
 
-fn seen(viewport: &Gd<Viewport>, canvas: Transform2D) -> Option<Bounds> {
+pub fn seen(viewport: &Gd<Viewport>, canvas: Transform2D) -> Option<Bounds> {
     let to_canvas = inverse(viewport.get_global_canvas_transform() * canvas)?;
     let screen = Rect2::new(Vector2::ZERO, viewport.get_visible_rect().size);
     let Bounds { min, max } = (to_canvas * screen).core();

@@ -2,7 +2,6 @@
 
 use flowfield_core::bounds::Bounds;
 use flowfield_core::crowd::Crowd;
-use glam::Vec2;
 use godot::classes::mesh::{ArrayType, PrimitiveType};
 use godot::classes::{ArrayMesh, MultiMesh, RenderingServer};
 use godot::obj::IndexEnum;
@@ -56,11 +55,11 @@ impl Discs {
             self.buffer.resize(capacity * STRIDE);
             self.instances.set_instance_count(capacity as i32);
         }
-        let (rows, (last_x, last_y)) = (crowd.rows(), crowd.previous_positions());
-        let discs = rows.live().map(|row| {
-            let now = rows.position(row);
-            let last = last_x.get(row).map_or(now, |&x| Vec2::new(x, last_y[row]));
-            (last.lerp(now, blend), crowd.kind_at(row).radius)
+        let discs = crowd.rows().live().map(|row| {
+            (
+                crowd.position_between(row, blend),
+                crowd.kind_at(row).radius,
+            )
         });
         let discs = discs.filter(|&(centre, radius)| Bounds::around(centre, radius).touches(seen));
         let mut count = 0;

@@ -13,7 +13,6 @@ use godot::prelude::*;
 
 use super::FlowFieldManager;
 use super::lifecycle::{Event, in_editor};
-use crate::convert::ToCore;
 pub(super) use costs::Costs;
 use discs::Discs;
 use item::Item;
@@ -103,16 +102,7 @@ impl FlowFieldManager {
 
     /// What the viewport shows, with room for the camera to move before the next update.
     fn seen(&self) -> Option<Bounds> {
-        let base = self.base();
-        let to_screen = base.get_canvas_transform();
-        if !(base.is_visible_in_tree()
-            && to_screen.is_finite()
-            && to_screen.determinant().is_normal())
-        {
-            return None;
-        }
-        let screen = (to_screen.affine_inverse() * base.get_viewport_rect()).core();
-        let seen = screen.grown((screen.max - screen.min).max_element() / 16.0);
-        (seen.min.is_finite() && seen.max.is_finite()).then_some(seen)
+        let screen = self.screen().filter(|_| self.base().is_visible_in_tree())?;
+        Some(screen.grown((screen.max - screen.min).max_element() / 16.0))
     }
 }
