@@ -142,3 +142,18 @@ fn a_line_of_sight_meets_no_wall() {
         );
     }
 }
+
+#[test]
+fn a_scribble_is_refused_but_a_finely_drawn_outline_is_not() {
+    let zigzag = |count: usize| {
+        Shape::Polygon(
+            (0..count)
+                .map(|index| Vec2::new(index as f32, (index % 2) as f32 * 900.0))
+                .collect(),
+        )
+    };
+    assert_eq!(zigzag(256).check(), Ok(()));
+    assert_eq!(zigzag(258).check().unwrap_err().found, "crossed 258 times");
+    let circle = (0..4096).map(|index| Vec2::from_angle(index as f32 / 652.0) * 900.0);
+    assert_eq!(Shape::Polygon(circle.collect()).check(), Ok(()));
+}

@@ -12,6 +12,8 @@ use super::{CellRect, Grid};
 use crate::check::{self, Checked};
 
 pub const MAX_POLYGON_POINTS: usize = 4096;
+/// Stamping takes time for each edge in each row, so a scribble over a large grid would stall the game.
+const MAX_POLYGON_CROSSINGS: usize = 256;
 
 /// How far, in cells, a shape may reach into a cell without covering it. Absorbs rounding.
 const SLACK: f64 = 1.0 / 128.0;
@@ -42,7 +44,20 @@ impl Shape {
                 check::length("radius", *radius).map(drop)
             }
             Self::Polygon(points) if (2..=MAX_POLYGON_POINTS).contains(&points.len()) => {
-                check::points("polygon", points)
+                check::points("polygon", points)?;
+                if points.len() <= MAX_POLYGON_CROSSINGS {
+                    return Ok(());
+                }
+                match most_crossings(points) {
+                    ..=MAX_POLYGON_CROSSINGS => Ok(()),
+                    found => check::refuse(
+                        "polygon",
+                        format_args!(
+                            "crossed at most {MAX_POLYGON_CROSSINGS} times by any level line"
+                        ),
+                        format_args!("crossed {found} times"),
+                    ),
+                }
             }
             Self::Polygon(points) => check::refuse(
                 "polygon",
@@ -100,6 +115,20 @@ impl Shape {
             }
         }
     }
+}
+
+/// The most edges that one horizontal line passes through.
+fn most_crossings(points: &[Vec2]) -> usize {
+    let edges = points.iter().zip(points.iter().cycle().skip(1));
+    let mut ends: Vec<(f32, isize)> = edges
+        .flat_map(|(a, b)| [(a.y.min(b.y) + 0.0, 1), (a.y.max(b.y) + 0.0, -1)])
+        .collect();
+    ends.sort_unstable_by(|a, b| a.0.total_cmp(&b.0).then(a.1.cmp(&b.1)));
+    let open = ends.iter().scan(0, |open, end| {
+        *open += end.1;
+        Some(*open)
+    });
+    open.max().unwrap_or(0) as usize
 }
 
 pub(crate) fn in_cells(grid: &Grid, position: DVec2) -> DVec2 {
