@@ -142,7 +142,7 @@ impl Combat {
         &self.pending.died
     }
 
-    pub(crate) fn on_spawn(&mut self, _crowd: &Crowd, ids: &[AgentId]) {
+    pub(crate) fn on_spawn(&mut self, ids: &[AgentId]) {
         for id in ids {
             self.state.wounds.reset(id.slot());
             self.state.user_data.reset(id.slot());

@@ -8,7 +8,7 @@ use xxhash_rust::xxh3::Xxh3;
 use super::effects::strength_of;
 use super::{Combat, Death, State, council};
 use crate::check::{self, Checked};
-use crate::crowd::{AgentId, Crowd, KindId, TEAM_COUNT};
+use crate::crowd::{AgentId, Crowd, KindId, TEAM_COUNT, refuse_missing_kind};
 
 /// Far beyond any game, and still fine enough to count ticks.
 const MAX_CLOCK: f64 = 1e11;
@@ -48,11 +48,7 @@ impl SavedDeath {
 
     fn load(&self, crowd: &Crowd) -> Checked<Death> {
         if self.kind as usize >= crowd.kinds().len() {
-            let allowed = format_args!(
-                "as it was when the state was saved, with a type at index {}",
-                self.kind
-            );
-            return check::refuse("agent_types", allowed, "without one");
+            return refuse_missing_kind(self.kind as usize);
         }
         require(
             self.id.0 > 0 && !crowd.slots().is_alive(self.id),

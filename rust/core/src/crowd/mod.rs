@@ -18,6 +18,7 @@ pub use id::{AgentId, MAX_AGENTS, PerSlot, Slots};
 pub use kind::{AgentKind, KindId, MAX_KINDS, MAX_RADIUS, MAX_SPEED, TEAM_COUNT};
 pub use rows::Rows;
 pub use saved::SavedCrowd;
+pub(crate) use saved::refuse_missing_kind;
 pub use tick::{Disc, INNER_SQUARE, MAX_DISCS, Report, Surroundings, cells_under};
 
 use crate::bounds::Bounds;

@@ -103,10 +103,7 @@ impl Crowd {
         for cohort in saved.cohorts.iter().flatten() {
             let place = cohort.kind.0 as usize;
             if kinds.get(place).is_none_or(Option::is_none) {
-                let allowed = format_args!(
-                    "as it was when the state was saved, with a type at index {place}"
-                );
-                return check::refuse("agent_types", allowed, "without one");
+                return refuse_missing_kind(place);
             }
             require(
                 has_field(cohort.field) && cohort.team < TEAM_COUNT,
@@ -131,6 +128,12 @@ impl Crowd {
             ..Self::default()
         })
     }
+}
+
+/// For a state that names a place at which the game has supplied no type.
+pub(crate) fn refuse_missing_kind<T>(place: usize) -> Checked<T> {
+    let allowed = format_args!("as it was when the state was saved, with a type at index {place}");
+    check::refuse("agent_types", allowed, "without one")
 }
 
 fn rows_are_sound(rows: &Rows, bounds: Bounds) -> bool {

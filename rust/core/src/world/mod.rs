@@ -91,7 +91,7 @@ impl World {
 
     pub fn spawn(&mut self, kind: KindId, positions: &[Vec2]) -> Checked<Vec<AgentId>> {
         let ids = self.crowd.spawn(kind, positions)?;
-        self.combat.on_spawn(&self.crowd, &ids);
+        self.combat.on_spawn(&ids);
         self.looks.on_spawn(&self.crowd, &ids);
         Ok(ids)
     }
