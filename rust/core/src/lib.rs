@@ -13,6 +13,7 @@ pub mod lanes;
 pub mod level;
 pub mod looks;
 pub mod packed;
+mod prefetch;
 pub mod terrain;
 pub mod timings;
 pub mod workers;

@@ -7,6 +7,7 @@ use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::Xxh3;
 
 use crate::field::NO_GROUP;
+use crate::prefetch::prefetch;
 
 /// Declares [`Rows`] with its columns, and [`Row`] with one value from each.
 macro_rules! rows {
@@ -21,7 +22,31 @@ macro_rules! rows {
             $(pub $name: $type,)*
         }
 
+        /// A run of rows.
+        pub(super) struct RowsMut<'a> {
+            $(pub $name: &'a mut [$type],)*
+        }
+
+        impl RowsMut<'_> {
+            /// `at` may lie in the next run.
+            #[inline(always)]
+            pub fn prefetch(&self, at: usize, count: usize) {
+                $(prefetch(self.$name, at, count);)*
+            }
+        }
+
         impl Rows {
+            pub(super) fn chunks_mut(&mut self, size: usize) -> impl Iterator<Item = RowsMut<'_>> + Send {
+                let chunks = 0..self.len().div_ceil(size);
+                $(let mut $name = self.$name.chunks_mut(size);)*
+                chunks.map(move |_| RowsMut { $($name: $name.next().unwrap_or_default(),)* })
+            }
+
+            #[inline(always)]
+            pub(super) fn prefetch(&self, at: usize, count: usize) {
+                $(prefetch(&self.$name, at, count);)*
+            }
+
             pub(super) fn get(&self, row: usize) -> Row {
                 Row { $($name: self.$name[row],)* }
             }
@@ -67,9 +92,9 @@ rows! {
     /// Points into the standstill beside it, in two 16-bit halves.
     jam: i32,
     /// The velocity at which the crowd carries it along.
-current_x: f32,
-current_y: f32,
-tag: u32,
+    current_x: f32,
+    current_y: f32,
+    tag: u32,
     slot: u32,
     /// [`NO_GROUP`] in a dead row.
     cohort: u16,

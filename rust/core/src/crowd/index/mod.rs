@@ -3,9 +3,9 @@
 mod directory;
 mod layout;
 mod newcomers;
+mod seek;
 mod sort;
 
-use std::cell::Cell;
 use std::ops::Range;
 
 use fearless_simd::{dispatch, prelude::*};
@@ -14,13 +14,14 @@ use glam::IVec2;
 use directory::Directory;
 pub(super) use layout::{COLUMNS_A_REACH, Layout};
 use newcomers::Newcomers;
+pub(super) use seek::{seek, seek_each};
 pub(crate) use sort::counts_to_starts;
 use sort::{DEAD_KEY, Sorter, Span};
 
 use super::tick::{CHUNK, PAD};
 use super::{Crowd, Rows};
 use crate::bounds::Bounds;
-use crate::lanes::{Ints, Vectors, store};
+use crate::lanes::{Ints, MAX_LANES, Vectors, store};
 use crate::workers::Team;
 
 /// A search reaches this share of its coordinates farther, so that rounding hides nobody from it.
@@ -44,10 +45,6 @@ pub struct Index {
     directory: Directory,
     newcomers: Newcomers,
 }
-
-/// The row at which the last search ended in each of a few strips.
-#[derive(Default)]
-pub(super) struct Bookmarks([Cell<usize>; 32]);
 
 impl Crowd {
     /// Says that about this many searches follow. They find the same rows without it, but slowly.
@@ -139,25 +136,30 @@ impl Index {
         smallest.map_or(8.0, |tier| tier.max_radius)
     }
 
-    /// As [`Self::runs_touching`], for one tier's centres as they were at the sort. It is quick if
-    /// the last search with these `bookmarks` was nearby.
+    /// For each strip of a tier, the keys of the centres that were in `area` at the sort.
     #[inline(always)]
-    pub(super) fn runs_in_tier(
+    pub(super) fn strips_under(
         &self,
         tier: usize,
         area: Bounds,
-        bookmarks: &Bookmarks,
-        visit: impl FnMut(Range<usize>),
-    ) {
-        let keys = &self.keys[PAD..PAD + self.sorted_count];
-        let strips_a_key = 1.0 / f64::from(self.layout.pitch);
-        let find = |_, key| {
-            let bookmark =
-                &bookmarks.0[(f64::from(key) * strips_a_key) as usize % bookmarks.0.len()];
-            bookmark.set(seek(keys, bookmark.get(), key));
-            bookmark.get()
-        };
-        self.walk_strips(tier, area, &mut 0, find, visit);
+    ) -> impl Iterator<Item = Range<i32>> {
+        /// In an area with more strips than this, the empty ones are skipped.
+        const TALL: i32 = 16;
+        let (tier, pitch) = (&self.layout.tiers[tier], self.layout.pitch);
+        let (mut cell, last) = (tier.cell(area.min), tier.cell(area.max));
+        let mut cursor = PAD;
+        std::iter::from_fn(
+            #[inline(always)]
+            move || {
+                if last.y - cell.y > TALL {
+                    cursor = seek(&self.keys, cursor, tier.key(pitch, cell));
+                    cell.y = tier.strip_of(pitch, self.keys[cursor]);
+                }
+                let first = (cell.y <= last.y).then(|| tier.key(pitch, cell))?;
+                cell.y += 1;
+                Some(first..first + last.x - cell.x + 1)
+            },
+        )
     }
 
     /// `find` takes a guess and a key, and gives the first row whose key is at least that.
@@ -211,6 +213,7 @@ impl Index {
         &self.keys
     }
 
+    /// Whole vectors of them: the last is repeated.
     pub(super) fn origins(&self) -> &[i32] {
         &self.origins
     }
@@ -228,6 +231,7 @@ impl Index {
         live: usize,
         bounds: Bounds,
         tier_of: impl Fn(u16) -> i32 + Sync,
+        scratch: &mut [i32],
     ) {
         let Sorter { keys, spans, .. } = &mut self.sorter;
         keys.resize(rows.len(), 0);
@@ -243,8 +247,10 @@ impl Index {
         self.keys.resize(live + 2 * PAD, 0);
         self.keys[..PAD].fill(i32::MIN + 1);
         self.keys[PAD + live..].fill(DEAD_KEY);
-        self.origins.resize(live, 0);
-        (self.sorter).sort(team, &mut self.keys[PAD..PAD + live], &mut self.origins);
+        self.origins.resize(live.next_multiple_of(MAX_LANES), 0);
+        let (origins, padding) = self.origins.split_at_mut(live);
+        (self.sorter).sort(team, &mut self.keys[PAD..PAD + live], origins, scratch);
+        padding.fill(origins[live - 1]);
         (self.sorted_count, self.bounds) = (live, bounds);
         (self.drift, self.growth) = (0.0, 0.0);
         self.directory.forget();
@@ -287,19 +293,4 @@ fn find_keys<S: Simd>(
         greatest: greatest.reduce_max(),
         live,
     }
-}
-
-/// The first row whose key is at least `key`. The closer `guess` is, the sooner it is found.
-#[inline]
-pub(super) fn seek(keys: &[i32], guess: usize, key: i32) -> usize {
-    let (mut low, mut high, mut stride) = (guess, guess, 8);
-    while low > 0 && keys[low - 1] >= key {
-        (high, low) = (low, low.saturating_sub(stride));
-        stride *= 4;
-    }
-    while high < keys.len() && keys[high] < key {
-        (low, high) = (high, keys.len().min(high + stride));
-        stride *= 4;
-    }
-    low + keys[low..high].partition_point(|&other| other < key)
 }

@@ -34,32 +34,42 @@ pub struct Sorter {
     bands: Vec<Band>,
 }
 
-#[derive(Default)]
+#[derive(Clone, Copy, Default)]
 struct Band {
     /// From the first key up to, but not including, the second.
     limits: (i32, i32),
     count: usize,
-    keys: Vec<i32>,
-    rows: Vec<i32>,
-    tally: Vec<u32>,
 }
 
 impl Sorter {
     /// Fills `keys` with the live keys, rising, and `rows` with the row that each came from.
-    pub fn sort(&mut self, team: Team, mut keys: &mut [i32], mut rows: &mut [i32]) {
+    /// `scratch` has four words a row, and two vectors for each band.
+    pub fn sort(
+        &mut self,
+        team: Team,
+        mut keys: &mut [i32],
+        mut rows: &mut [i32],
+        mut scratch: &mut [i32],
+    ) {
+        fn front<'a>(all: &mut &'a mut [i32], count: usize) -> &'a mut [i32] {
+            all.split_off_mut(..count)
+                .expect("there is room for every band")
+        }
         self.cut_bands(keys.len());
-        let shares = self.bands.iter_mut().map(|band| {
-            let keys = keys
-                .split_off_mut(..band.count)
-                .expect("bands share out the live rows");
-            let rows = rows
-                .split_off_mut(..band.count)
-                .expect("as many rows as keys");
-            (band, keys, rows)
+        let shares = self.bands.iter().map(|band| {
+            // Twice its need keeps a band's scratch where the same thread writes its rows next.
+            let scratch = front(&mut scratch, 4 * band.count + 2 * MAX_LANES);
+            (
+                band,
+                front(&mut keys, band.count),
+                front(&mut rows, band.count),
+                scratch,
+            )
         });
-        team.for_each(shares, |(band, keys, rows)| {
-            dispatch!(team.simd, simd => band.collect(simd, &self.keys, &self.spans));
-            band.sort_into(keys, rows);
+        team.for_each(shares, |(band, keys, rows, scratch)| {
+            let (found_keys, found_rows) = scratch.split_at_mut(band.count + MAX_LANES);
+            dispatch!(team.simd, simd => band.collect(simd, &self.keys, &self.spans, (found_keys, found_rows)));
+            band.sort((&mut found_keys[..band.count], &mut found_rows[..band.count]), (keys, rows));
         });
     }
 
@@ -104,12 +114,13 @@ impl Sorter {
     }
 }
 
+/// Keys, and the row that each came from.
+type KeyedRows<'a> = (&'a mut [i32], &'a mut [i32]);
+
 impl Band {
     #[inline(always)]
-    fn collect<S: Simd>(&mut self, simd: S, keys: &[i32], spans: &[Span]) {
+    fn collect<S: Simd>(&self, simd: S, keys: &[i32], spans: &[Span], into: KeyedRows) {
         let (low, high) = self.limits;
-        make_room(&mut self.keys, self.count + MAX_LANES);
-        make_room(&mut self.rows, self.count + MAX_LANES);
         let lanes = Ints::<S>::from_fn(simd, |lane| lane as i32);
         let mut found = 0;
         for (chunk, span) in spans.iter().enumerate() {
@@ -120,15 +131,15 @@ impl Band {
             for row in rows.step_by(Ints::<S>::LEN) {
                 let key: Ints<S> = load(simd, keys, row);
                 let mine = key.simd_ge(low) & key.simd_lt(high);
-                store(key.compress(mine), &mut self.keys, found);
-                store((lanes + row as i32).compress(mine), &mut self.rows, found);
+                store(key.compress(mine), into.0, found);
+                store((lanes + row as i32).compress(mine), into.1, found);
                 found += mine.to_bitmask().count_ones() as usize;
             }
         }
     }
 
     /// One pass for a dense crowd, and up to three for a sparse one.
-    fn sort_into(&mut self, keys: &mut [i32], rows: &mut [i32]) {
+    fn sort<'a>(&self, mut from: KeyedRows<'a>, mut to: KeyedRows<'a>) {
         if self.count == 0 {
             return;
         }
@@ -139,14 +150,13 @@ impl Band {
         let passes = bits.div_ceil(affordable);
         let digit_bits = bits.div_ceil(passes);
 
-        let mut from = (&mut self.keys[..self.count], &mut self.rows[..self.count]);
-        let mut to = (keys, rows);
+        let mut tally = [0; 1 << MAX_DIGIT_BITS];
         for shift in (0..passes).map(|pass| pass * digit_bits) {
             let mask = (1 << digit_bits) - 1;
             let digit = |key: i32| (((key - low) as u32 >> shift) & mask) as usize;
             let digits = (largest >> shift).min(mask) as usize + 1;
-            self.tally.resize(1 << MAX_DIGIT_BITS, 0);
-            let tally = &mut self.tally[..digits];
+
+            let tally = &mut tally[..digits];
             tally.fill(0);
             for &key in from.0.iter() {
                 tally[digit(key)] += 1;
@@ -172,12 +182,5 @@ pub fn counts_to_starts(counts: &mut [u32]) {
     let mut start = 0;
     for entry in counts {
         start += std::mem::replace(entry, start);
-    }
-}
-
-/// Grows with slack and never shrinks, as a band's size wavers from tick to tick.
-fn make_room<T: Clone + Default>(buffer: &mut Vec<T>, needed: usize) {
-    if buffer.len() < needed {
-        buffer.resize(needed.max(ROWS_A_BAND) * 3 / 2, T::default());
     }
 }

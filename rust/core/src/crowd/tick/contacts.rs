@@ -9,8 +9,8 @@ use fearless_simd::prelude::*;
 use super::super::tag;
 use super::jam::Survey;
 use super::orders::FIRST_RANK;
-use super::snapshot::View;
-use crate::lanes::{Bits, Floats, Ints, Mask, TINY, Vectors, has, load, only, splat};
+use super::snapshot::{Agents, Others, Place};
+use crate::lanes::{Bits, Floats, Mask, TINY, Vectors, has, only, splat};
 
 /// The gap, in radii, at which an agent stops closing in on the one ahead.
 const ELBOW_ROOM: f32 = 0.075;
@@ -24,37 +24,6 @@ const SHOULDERING: f32 = 0.45;
 const SETTLED_SKIN: f32 = 0.05;
 /// The share of a pair's mass that gives right of way by itself.
 const OUTWEIGHED: f32 = 0.75;
-
-/// What one agent sees of another, for a vector of them.
-#[derive(Clone, Copy)]
-pub struct Bodies<S: Simd> {
-    pub position: Vectors<S>,
-    pub lead: Vectors<S>,
-    pub heading: Vectors<S>,
-    pub current: Vectors<S>,
-    pub radius: Floats<S>,
-    pub mass: Floats<S>,
-    pub rank: Floats<S>,
-    pub tag: Bits<S>,
-    pub jam: Ints<S>,
-}
-
-impl<S: Simd> Bodies<S> {
-    #[inline(always)]
-    pub fn load(simd: S, view: &View, at: usize) -> Self {
-        Self {
-            position: Vectors::load(simd, view.x, view.y, at),
-            lead: Vectors::load(simd, view.lead_x, view.lead_y, at),
-            heading: Vectors::load(simd, view.heading_x, view.heading_y, at),
-            current: Vectors::load(simd, view.current_x, view.current_y, at),
-            radius: load(simd, view.radius, at),
-            mass: load(simd, view.mass, at),
-            rank: load(simd, view.rank, at),
-            tag: load(simd, view.tag, at),
-            jam: load(simd, view.jam, at),
-        }
-    }
-}
 
 /// An agent's disc, and the margin in which it takes notice of others.
 #[derive(Clone, Copy)]
@@ -83,30 +52,35 @@ impl<S: Simd> Reach<S> {
 /// Where another agent is, for a vector of agents.
 #[derive(Clone, Copy)]
 pub struct Encounter<S: Simd> {
-    /// The lanes that have met anybody.
-    pub near: Mask<S>,
-    /// Of unit length, or zero where not `near`.
+    /// Of unit length.
     towards: Vectors<S>,
+    distance: Floats<S>,
     gap: Floats<S>,
     /// The other's share of their joint mass.
     share: Floats<S>,
+    radius: Floats<S>,
 }
 
 impl<S: Simd> Encounter<S> {
     #[inline(always)]
-    pub fn none(simd: S) -> Self {
+    pub fn new(own: Place<S>, other: Place<S>) -> Self {
+        let offset = other.position - own.position;
+        let distance = offset.length();
+        // One division serves for two.
+        let (divisor, joint_mass) = (distance.max(TINY), own.mass + other.mass);
+        let inverse = (divisor * joint_mass).recip();
         Self {
-            near: Mask::<S>::splat(simd, false),
-            towards: Vectors::splat(simd, 0.0),
-            gap: splat(simd, 0.0),
-            share: splat(simd, 0.0),
+            towards: offset * (inverse * joint_mass),
+            distance,
+            gap: distance - (own.radius + other.radius),
+            share: other.mass * divisor * inverse,
+            radius: other.radius,
         }
     }
 }
 
 pub struct Contacts<S: Simd> {
-    own: Bodies<S>,
-    want: Vectors<S>,
+    pub own: Agents<S>,
     /// Whom it yields to: those below this rank. A settled agent yields to all...
     yields_below: Floats<S>,
     /// ...however light they are, as this is then 1.
@@ -142,17 +116,19 @@ pub struct Contacts<S: Simd> {
 impl<S: Simd> Contacts<S> {
     /// `lookahead` is in radii.
     #[inline(always)]
-    pub fn new(own: Bodies<S>, want: Vectors<S>, lookahead: f32, tick_rate: f32) -> Self {
-        let simd = own.radius.token();
+    pub fn new(own: Agents<S>, lookahead: f32, tick_rate: f32) -> Self {
+        let Place {
+            position, radius, ..
+        } = own.place;
+        let simd = radius.token();
         let zero = splat(simd, 0.0);
-        let settled = has::<S>(own.tag, tag::SETTLED);
+        let settled = has::<S>(own.conduct.tag, tag::SETTLED);
         Self {
             own,
-            want,
-            yields_below: settled.select(splat(simd, f32::INFINITY), own.rank),
+            yields_below: settled.select(splat(simd, f32::INFINITY), own.conduct.rank),
             deference: only::<S>(settled, splat(simd, 1.0)),
-            reach: Reach::new(own.position, own.radius, lookahead),
-            skin: only::<S>(settled, own.radius * SETTLED_SKIN),
+            reach: Reach::new(position, radius, lookahead),
+            skin: only::<S>(settled, radius * SETTLED_SKIN),
             closing_rate: tick_rate * CLOSED_A_TICK,
             push: Vectors::splat(simd, 0.0),
 
@@ -169,54 +145,39 @@ impl<S: Simd> Contacts<S> {
         }
     }
 
-    /// Each lane of `within_reach` meets the agent in the same lane of `other`.
-    #[inline(always)]
-    pub fn measure(&mut self, within_reach: Mask<S>, other: Bodies<S>) -> Encounter<S> {
-        let own = self.own;
-        let near = within_reach & has::<S>(own.tag & other.tag, tag::LAYERS);
-        let offset = other.position - own.position;
-        let distance = offset.length();
-        self.nearest = near.select(self.nearest.min(distance), self.nearest);
-        // One division serves for two.
-        let (divisor, joint_mass) = (distance.max(TINY), own.mass + other.mass);
-        let inverse = only::<S>(near, (divisor * joint_mass).recip());
-        Encounter {
-            near,
-            towards: offset * (inverse * joint_mass),
-            gap: distance - (own.radius + other.radius),
-            share: other.mass * divisor * inverse,
-        }
-    }
-
+    /// Each lane of `within_reach` meets the agent in the same lane of `others`.
+    ///
     /// Lanes that are not near add exactly zero, which is why the sums do not depend on the width
     /// of the vector.
     #[inline(always)]
-    pub fn react(&mut self, encounter: Encounter<S>, other: Bodies<S>) {
-        let Encounter {
-            near,
-            towards,
-            gap,
-            share,
-        } = encounter;
-        let own = self.own;
+    pub fn react(&mut self, within_reach: Mask<S>, encounter: Encounter<S>, others: Others<S>) {
+        let (own, other) = (self.own.conduct, others.conduct());
+        let (radius, heading) = (self.own.place.radius, self.own.heading);
+        let near = within_reach & has::<S>(own.tag & other.tag, tag::LAYERS);
+        let (towards, gap, share) = (
+            encounter.towards.only(near),
+            encounter.gap,
+            only::<S>(near, encounter.share),
+        );
+        self.nearest = near.select(self.nearest.min(encounter.distance), self.nearest);
         let mut overlap = only::<S>(near, (self.skin - gap).max(0.0));
         let mut yields = near & other.rank.simd_lt(self.yields_below);
         let mut ahead_in_stream = near & other.rank.simd_lt(own.rank);
 
         let strangers = near & has::<S>(own.tag ^ other.tag, tag::STREAM);
         if strangers.any_true() {
-            let opposed = strangers & own.heading.dot(other.heading).simd_lt(0.0);
+            let opposed = strangers & heading.dot(others.heading()).simd_lt(0.0);
             let resting = strangers & has::<S>(other.tag & !own.tag, tag::SETTLED);
             yields &= !(opposed | resting);
             ahead_in_stream &= !strangers;
-            let give = only::<S>(opposed, own.radius.min(other.radius) * SHOULDERING);
+            let give = only::<S>(opposed, radius.min(encounter.radius) * SHOULDERING);
             overlap = (overlap - give).max(0.0);
             let idle = strangers & other.rank.simd_eq(-FIRST_RANK);
             self.oncoming += only::<S>(
                 opposed | resting | idle,
-                own.heading.dot(towards).max(0.0) * share,
+                heading.dot(towards).max(0.0) * share,
             );
-            let reach = self.reach.radius + other.radius;
+            let reach = self.reach.radius + encounter.radius;
             let immovable = strangers & share.simd_gt(0.9999);
             self.obstruction = self.obstruction.max(only::<S>(immovable, reach));
         }
@@ -230,13 +191,13 @@ impl<S: Simd> Contacts<S> {
         self.survey.add(near, towards, other.jam);
 
         // Rank gives no right of way into someone much heavier, or out of the middle of anybody.
-        yields |= share.simd_gt(OUTWEIGHED) | overlap.simd_gt(own.radius);
+        yields |= share.simd_gt(OUTWEIGHED) | overlap.simd_gt(radius);
         // A lighter agent is little hindrance.
         let heft = (share + share + self.deference).min(1.0);
         let heft = only::<S>(yields, heft * heft);
-        let spare = (gap - own.radius * ELBOW_ROOM).max(0.0);
+        let spare = (gap - radius * ELBOW_ROOM).max(0.0);
         let allowed = other.lead.dot(towards).max(0.0) + spare * self.closing_rate;
-        let excess = (self.want.dot(towards) - allowed).max(0.0) * heft;
+        let excess = (self.own.want.dot(towards) - allowed).max(0.0) * heft;
         self.excess += towards * excess;
         self.excess_squared += excess * excess;
         self.squeeze = self.squeeze.max(overlap * heft);

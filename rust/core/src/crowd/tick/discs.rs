@@ -1,13 +1,15 @@
 //! Solid discs that the game moves itself, such as the player. They push the crowd.
 
+use fearless_simd::prelude::*;
 use glam::Vec2;
 
 use super::super::kind::{check_mass, check_radius};
 use super::super::tag;
 use super::orders::FIRST_RANK;
 use super::profile::IMMOVABLE;
-use super::snapshot::{Part, View};
+use super::snapshot::{Agents, Conduct, Part, Place, View};
 use crate::check::{self, Checked};
+use crate::lanes::{Bits, Floats, Vectors, splat};
 
 pub const MAX_DISCS: usize = 1024;
 
@@ -33,17 +35,35 @@ impl Disc {
     }
 }
 
-pub fn write(discs: &[Disc], extras: Part) {
-    for (row, disc) in discs.iter().enumerate() {
-        (extras.x[row], extras.y[row]) = disc.position.into();
-        (extras.lead_x[row], extras.lead_y[row]) = (0.0, 0.0);
-        (extras.heading_x[row], extras.heading_y[row]) = (0.0, 0.0);
-        extras.jam[row] = 0;
-        (extras.current_x[row], extras.current_y[row]) = (0.0, 0.0);
-        extras.radius[row] = disc.radius;
-        extras.mass[row] = IMMOVABLE;
-        extras.rank[row] = FIRST_RANK;
-        extras.tag[row] = tag::LOOSE | u32::from(disc.crowd_layers) << tag::LAYERS_SHIFT;
+/// Writes them as agents that stand still, and that all go round.
+#[inline(always)]
+pub fn write<S: Simd>(simd: S, discs: &[Disc], mut extras: Part) {
+    let (zero, still) = (splat(simd, 0.0), Vectors::splat(simd, 0.0));
+    for at in (0..discs.len()).step_by(Floats::<S>::LEN) {
+        let disc = |lane: usize| &discs[(at + lane).min(discs.len() - 1)];
+        let layers = Bits::<S>::from_fn(simd, |lane| disc(lane).crowd_layers.into());
+        let agents = Agents {
+            place: Place {
+                position: Vectors {
+                    x: Floats::<S>::from_fn(simd, |lane| disc(lane).position.x),
+                    y: Floats::<S>::from_fn(simd, |lane| disc(lane).position.y),
+                },
+                radius: Floats::<S>::from_fn(simd, |lane| disc(lane).radius),
+                mass: splat(simd, IMMOVABLE),
+            },
+            conduct: Conduct {
+                lead: still,
+                current: still,
+                rank: splat(simd, FIRST_RANK),
+                tag: layers << tag::LAYERS_SHIFT | tag::LOOSE,
+                jam: zero.bitcast(),
+                speed: zero,
+            },
+            heading: still,
+            want: still,
+            room: zero,
+        };
+        extras.store(&agents, at);
     }
 }
 
@@ -57,8 +77,8 @@ pub fn feel(discs: &[Disc], first: usize, pairs: &[[u32; 2]], view: &View, pushe
         let (away, distance) = offset.normalize_and_length();
         let overlap = disc.radius + view.radius[agent] - distance;
         if overlap > -TOUCHING * view.radius[agent] {
-            let leaning = away.dot(Vec2::new(view.want_x[agent], view.want_y[agent]));
-            let share = view.mass[agent] / (view.mass[agent] + disc.mass);
+            let leaning = away.dot(view.want(agent));
+            let share = view.mass(agent) / (view.mass(agent) + disc.mass);
             pushes[index] +=
                 away * (leaning.max(0.0) + overlap.max(0.0) / CLEARING_SECONDS) * share;
         }

@@ -11,13 +11,15 @@ mod discs;
 mod jam;
 mod links;
 mod near_walls;
+mod neighbours;
 mod orders;
 mod profile;
+mod reorder;
 mod resolve;
 mod rest;
 mod snapshot;
 mod steer;
-mod sweep;
+
 mod walls;
 mod windows;
 
@@ -168,7 +170,9 @@ impl Crowd {
         let layout = &mut self.index.layout;
         (self.tick.census).brief(&self.cohorts, &self.kinds, around.fields, layout, clock);
         layout.cover(self.bounds, 2.0 + self.tick.census.lookahead);
-        workers.run(self.count() >= WORTH_SHARING, |team| {
+        let count = self.count();
+        self.tick.snapshot.prepare(count, around.discs.len());
+        workers.run(count >= WORTH_SHARING, |team| {
             timings.time(Phase::Sorting, || self.sort(team));
             timings.time(Phase::Steering, || self.steer(team, around, clock));
             timings.time(Phase::Moving, || {
@@ -198,8 +202,8 @@ impl Crowd {
     }
 
     fn sort(&mut self, team: Team) {
-        self.rows
-            .resize(self.rows.len().next_multiple_of(MAX_LANES));
+        let padded = self.rows.len().next_multiple_of(MAX_LANES);
+        self.rows.resize(padded.max(reorder::FEWEST_ROWS));
         let profiles = &self.tick.census.profiles;
         let tier_of = |cohort| {
             if cohort == NO_GROUP {
@@ -208,7 +212,14 @@ impl Crowd {
                 profiles[cohort as usize].tier
             }
         };
-        (self.index).sort(team, &self.rows, self.slots.taken(), self.bounds, tier_of);
+        (self.index).sort(
+            team,
+            &self.rows,
+            self.slots.taken(),
+            self.bounds,
+            tier_of,
+            self.tick.snapshot.scratch(),
+        );
     }
 
     fn steer(&mut self, team: Team, around: &Surroundings, clock: Clock) {
@@ -225,14 +236,11 @@ impl Crowd {
             clock,
         };
         let snapshot = &mut self.tick.snapshot;
-        snapshot.prepare(
-            self.index.count().next_multiple_of(MAX_LANES),
-            around.discs.len(),
-        );
         let chunks = self.index.origins().chunks(CHUNK).zip(snapshot.chunks());
-        team.for_each(chunks, |(origins, (part, cohorts))| {
-            steering.fill(team.simd, origins, part, cohorts)
+        team.for_each(chunks.enumerate(), |(chunk, (origins, (part, carried)))| {
+            dispatch!(team.simd, simd => steering.fill(simd, chunk * CHUNK, origins, part, carried));
         });
+        snapshot.hand_over(&mut self.rows);
     }
 
     fn link(&mut self, team: Team, discs: &[Disc]) {
@@ -243,7 +251,7 @@ impl Crowd {
             census,
             ..
         } = &mut self.tick;
-        discs::write(discs, snapshot.extras());
+        dispatch!(team.simd, simd => discs::write(simd, discs, snapshot.extras()));
         let search = Search {
             index: &self.index,
             view: snapshot.view(),
@@ -271,9 +279,9 @@ impl Crowd {
             lookahead: self.tick.census.lookahead,
             clock,
         };
-        self.rows.resize(count.next_multiple_of(MAX_LANES));
+
         (self.tick.outcomes).resize_with(count.div_ceil(CHUNK), Outcome::default);
-        let chunks = advance::outputs(&mut self.rows).zip(&mut self.tick.outcomes);
+        let chunks = self.rows.chunks_mut(CHUNK).zip(&mut self.tick.outcomes);
         team.for_each(chunks.enumerate(), |(chunk, (output, outcome))| {
             dispatch!(team.simd, simd => advance.run(simd, chunk * CHUNK, output, outcome));
         });

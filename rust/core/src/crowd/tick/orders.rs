@@ -8,7 +8,7 @@ use super::super::control::Controls;
 use super::super::{Order, tag};
 use super::Clock;
 use super::profile::Profile;
-use super::snapshot::Part;
+
 use crate::terrain::{Terrain, WALL};
 
 /// The rank of those whom everybody walks round, and the negative of those who give way to all.
@@ -27,11 +27,22 @@ pub struct Orders<'a> {
     pub clock: Clock,
 }
 
-struct Course {
-    direction: Vec2,
-    speed: f32,
-    remaining: f32,
-    rank: f32,
+#[derive(Clone, Copy)]
+pub struct Course {
+    pub direction: Vec2,
+    pub speed: f32,
+    pub remaining: f32,
+    pub rank: f32,
+}
+
+/// One agent, with the course that its field gave it.
+pub struct Follower {
+    pub slot: u32,
+    pub position: Vec2,
+    pub velocity: Vec2,
+    pub mass: f32,
+    pub tag: u32,
+    pub course: Course,
 }
 
 impl Course {
@@ -58,29 +69,23 @@ impl Course {
 }
 
 impl Orders<'_> {
-    /// Amends what the field gave the agent in `row`, whose `lead` still holds its velocity.
-    pub fn apply(&self, profile: &Profile, part: &mut Part, row: usize) {
-        let position = Vec2::new(part.x[row], part.y[row]);
-        let (slot, speed) = (part.slot[row], part.speed[row]);
+    /// Amends its course, its mass and its tag.
+    pub fn apply(&self, profile: &Profile, agent: &mut Follower) {
+        let (slot, position, speed) = (agent.slot, agent.position, agent.course.speed);
         let errand = self.controls.errands.get(slot);
         let mut course = match profile.order {
             Order::Hold => Course::stand(FIRST_RANK, speed),
-            _ if part.tag[row] & tag::DIVERTED != 0 => {
-                part.tag[row] |= tag::LOOSE;
+            _ if agent.tag & tag::DIVERTED != 0 => {
+                agent.tag |= tag::LOOSE;
                 let heading = self.controls.diversions.get(slot).clamp_length_max(1.0);
                 if heading == Vec2::ZERO {
-                    part.mass[row] *= BRACED;
+                    agent.mass *= BRACED;
                     Course::stand(FIRST_RANK, speed)
                 } else {
                     Course::along(heading * speed, position)
                 }
             }
-            Order::Follow => Course {
-                direction: Vec2::new(part.heading_x[row], part.heading_y[row]),
-                speed,
-                remaining: part.room[row],
-                rank: part.rank[row],
-            },
+            Order::Follow => agent.course,
             Order::Idle => Course::stand(-FIRST_RANK, speed),
             Order::Drive => Course::along(errand.vector * self.controls.freedom(slot), position),
             Order::Wander => {
@@ -103,17 +108,9 @@ impl Orders<'_> {
             course.speed /= 1.0 + profile.terrain_slowdown * f32::from(cost - 1);
         }
         if let Some(sharpest) = profile.turn {
-            limit_turn(
-                &mut course,
-                Vec2::new(part.lead_x[row], part.lead_y[row]),
-                sharpest,
-                self.clock.rate,
-            );
+            limit_turn(&mut course, agent.velocity, sharpest, self.clock.rate);
         }
-        (part.heading_x[row], part.heading_y[row]) = course.direction.into();
-        part.speed[row] = course.speed;
-        part.room[row] = course.remaining;
-        part.rank[row] = course.rank;
+        agent.course = course;
     }
 
     /// A point in the unit disc, new every few seconds, at a different moment for each agent.

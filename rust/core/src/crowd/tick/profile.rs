@@ -5,6 +5,8 @@ use glam::Vec2;
 
 use super::super::{AgentKind, Cohort, Order, tag};
 use crate::field::News;
+use crate::lanes::quads::{self, Quad};
+use crate::lanes::{Bits, Floats, splat};
 use crate::terrain::GroundId;
 
 /// So heavy that no crowd moves it.
@@ -12,24 +14,43 @@ pub const IMMOVABLE: f32 = 1e15;
 /// The share of the ground that a pile covers, a little low so that its radius errs on the large side.
 const PILE_DENSITY: f32 = 0.6;
 
+/// What steering needs to know: of one cohort, or of the cohort in each lane.
+#[derive(Clone, Copy)]
+pub struct Traits<F, B> {
+    pub radius: F,
+    pub mass: F,
+    pub speed: F,
+    /// 0: brisk at any speed.
+    pub acceleration: F,
+    pub stop_distance: F,
+    /// The share of knockback that fades in a tick.
+    pub fade: F,
+    /// Nobody farther from the goal than this can be in the final pile.
+    pub pile_radius: F,
+    /// Its stream and layers.
+    pub identity: B,
+    /// What the news from its field leave of a tag.
+    pub kept: B,
+    /// 1 if its steering needs more than the field's direction.
+    pub is_special: B,
+}
+
+impl Traits<f32, u32> {
+    fn to_quads(self) -> [Quad; 3] {
+        let [identity, kept, is_special] =
+            [self.identity, self.kept, self.is_special].map(f32::from_bits);
+        [
+            Quad([self.radius, self.mass, self.speed, self.acceleration]),
+            Quad([self.stop_distance, self.fade, self.pile_radius, identity]),
+            Quad([kept, is_special, 0.0, 0.0]),
+        ]
+    }
+}
+
 #[derive(Clone, Copy)]
 pub struct Profile {
+    pub traits: [Quad; 3],
     pub radius: f32,
-    pub mass: f32,
-    pub speed: f32,
-    /// 0: brisk at any speed.
-    pub acceleration: f32,
-    pub stop_distance: f32,
-    /// The share of knockback that fades in a tick.
-    pub fade: f32,
-    /// Nobody farther from the goal than this can be in the final pile.
-    pub pile_radius: f32,
-    /// Its stream and layers.
-    pub identity: u32,
-    /// What the news from its field leave of a tag.
-    pub kept: u32,
-    /// Whether its steering needs more than the field's direction.
-    pub is_special: bool,
     pub order: Order,
     /// The cosine and sine of the sharpest turn in a tick.
     pub turn: Option<Vec2>,
@@ -70,7 +91,7 @@ impl Profile {
         } else {
             tag::LOOSE
         };
-        Self {
+        let traits = Traits {
             radius: kind.radius,
             mass: if cohort.order == Order::Hold {
                 IMMOVABLE
@@ -84,7 +105,11 @@ impl Profile {
             pile_radius: (stream.bulk / PILE_DENSITY).sqrt() + kind.stop_distance,
             identity: stream_id | u32::from(kind.crowd_layers) << tag::LAYERS_SHIFT,
             kept: !(tag::STREAM | tag::LAYERS | forgotten),
-            is_special: !follows || turn.is_some() || kind.terrain_slowdown > 0.0,
+            is_special: u32::from(!follows || turn.is_some() || kind.terrain_slowdown > 0.0),
+        };
+        Self {
+            traits: traits.to_quads(),
+            radius: kind.radius,
             order: cohort.order,
             turn,
             terrain_slowdown: kind.terrain_slowdown,
@@ -125,6 +150,43 @@ impl<'a> Profiles<'a> {
     #[inline(always)]
     pub fn lane(self, lane: usize) -> &'a Profile {
         &self.all[self.cohorts[lane] as usize]
+    }
+
+    #[inline(always)]
+    pub fn traits<S: Simd>(self, simd: S) -> Traits<Floats<S>, Bits<S>> {
+        let [radius, mass, speed, acceleration] = self.quad(simd, 0);
+        let [stop_distance, fade, pile_radius, identity] = self.quad(simd, 1);
+        let [kept, is_special, ..] = self.quad(simd, 2);
+        Traits {
+            radius,
+            mass,
+            speed,
+            acceleration,
+            stop_distance,
+            fade,
+            pile_radius,
+            identity: identity.bitcast(),
+            kept: kept.bitcast(),
+            is_special: is_special.bitcast(),
+        }
+    }
+
+    #[inline(always)]
+    fn quad<S: Simd>(self, simd: S, index: usize) -> [Floats<S>; 4] {
+        let Some(profile) = self.shared else {
+            return quads::transpose(
+                simd,
+                #[inline(always)]
+                |lane| &self.lane(lane).traits[index],
+            );
+        };
+        let [a, b, c, d] = profile.traits[index].0;
+        [
+            splat(simd, a),
+            splat(simd, b),
+            splat(simd, c),
+            splat(simd, d),
+        ]
     }
 
     #[inline(always)]

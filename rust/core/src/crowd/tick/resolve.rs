@@ -6,10 +6,11 @@ use fearless_simd::prelude::*;
 
 use super::super::tag;
 use super::Clock;
-use super::contacts::{Bodies, Contacts};
+use super::contacts::Contacts;
 use super::current::Forces;
 use super::rest::is_drowsy;
-use crate::lanes::{Bits, Floats, Ints, TINY, Vectors, has, only, ramp, splat, unit_clamp};
+use super::snapshot::Agents;
+use crate::lanes::{Bits, Floats, Ints, TINY, Vectors, has, load, only, ramp, splat, unit_clamp};
 
 /// Overlap with the one ahead, in radii, from where an agent stands still to where it walks freely.
 const EASING: Range<f32> = 0.6..0.1;
@@ -37,15 +38,6 @@ const PUSHED_SPEED: f32 = 10.0;
 const LEAST_PUSH: f32 = 0.001;
 const LEAST_PUSH_ASLEEP: f32 = 0.003;
 
-/// One vector of agents, as the snapshot has them.
-pub struct Agents<S: Simd> {
-    pub body: Bodies<S>,
-    pub want: Vectors<S>,
-    pub room: Floats<S>,
-    pub speed: Floats<S>,
-    pub slot: Bits<S>,
-}
-
 pub struct Move<S: Simd> {
     /// What it does by itself, and what the crowd does with it. Both carry into the next tick.
     pub velocity: Vectors<S>,
@@ -58,13 +50,8 @@ pub struct Move<S: Simd> {
 
 impl<S: Simd> Agents<S> {
     #[inline(always)]
-    pub fn choose_move(&self, contacts: &Contacts<S>, clock: Clock) -> Move<S> {
-        let Bodies {
-            radius,
-            heading,
-            tag,
-            ..
-        } = self.body;
+    pub fn choose_move(&self, contacts: &Contacts<S>, slots: &[u32], clock: Clock) -> Move<S> {
+        let (radius, heading, tag) = (self.place.radius, self.heading, self.conduct.tag);
         let simd = radius.token();
         let one = splat(simd, 1.0);
         let want = self.want;
@@ -89,15 +76,16 @@ impl<S: Simd> Agents<S> {
 
         let least = radius * asleep.select(splat(simd, LEAST_PUSH_ASLEEP), splat(simd, LEAST_PUSH));
         let fastest = self
+            .conduct
             .speed
             .max(radius * PUSHED_SPEED)
             .max(contacts.obstruction * clock.rate);
         let push = self
-            .push(contacts, clock)
+            .push(contacts, slots, clock)
             .unless_below(least)
-            .at_most(fastest * clock.seconds);
+            .usually_at_most(fastest * clock.seconds);
         let has_way_to_go = heading.length_squared().simd_gt(0.0) & self.room.abs().simd_gt(0.0);
-        let leans = !drowsy & has_way_to_go & self.speed.simd_gt(0.0);
+        let leans = !drowsy & has_way_to_go & self.conduct.speed.simd_gt(0.0);
         let forces = Forces {
             around: contacts.currents,
             shares: contacts.shares,
@@ -105,11 +93,13 @@ impl<S: Simd> Agents<S> {
             heading,
             stuck: only::<S>(leans, settled.select(one, ramp::<S>(freedom, STUCK))),
             squeeze: squeeze
-                + ramp::<S>(self.body.rank / radius, DEEP_PILE) * contacts.skin / radius
+                + ramp::<S>(self.conduct.rank / radius, DEEP_PILE) * contacts.skin / radius
                     * DEEP_PILE_RELIEF,
         };
-        let current = forces.apply(self.body.current, radius, self.speed, clock.rate);
-        let current = current.unless_below(least * clock.rate).at_most(fastest);
+        let current = forces.apply(self.conduct.current, radius, self.conduct.speed, clock.rate);
+        let current = current
+            .unless_below(least * clock.rate)
+            .usually_at_most(fastest);
         let step = (velocity + current) * splat(simd, clock.seconds) + push;
         Move {
             velocity,
@@ -120,27 +110,28 @@ impl<S: Simd> Agents<S> {
     }
 
     #[inline(always)]
-    fn push(&self, contacts: &Contacts<S>, clock: Clock) -> Vectors<S> {
-        let radius = self.body.radius;
+    fn push(&self, contacts: &Contacts<S>, slots: &[u32], clock: Clock) -> Vectors<S> {
+        let radius = self.place.radius;
         let stiffness =
             splat(radius.token(), -STIFFNESS * MOST_SHARES) / contacts.shares.max(MOST_SHARES);
         let mut push = contacts.push * stiffness;
         let coincides = contacts.nearest.simd_eq(0.0);
         if coincides.any_true() {
-            push += (scatter::<S>(self.slot + clock.tick as u32) * radius).only(coincides);
+            let slots: Bits<S> = load(radius.token(), slots, 0);
+            push += (scatter::<S>(slots + clock.tick as u32) * radius).only(coincides);
         }
         push
     }
 
     #[inline(always)]
     pub fn next_jam(&self, contacts: &Contacts<S>, made: &Move<S>) -> Ints<S> {
-        let pace = made.velocity.dot(self.body.heading) / self.speed.max(TINY);
+        let pace = made.velocity.dot(self.heading) / self.conduct.speed.max(TINY);
         let barred =
             contacts.obstruction.simd_gt(0.0) & self.room.abs().simd_gt(contacts.obstruction);
         let jam = contacts
             .survey
-            .conclude(pace, made.wall, self.body.heading, barred);
-        is_drowsy::<S>(self.body.tag).select(self.body.jam, jam)
+            .conclude(pace, made.wall, self.heading, barred);
+        is_drowsy::<S>(self.conduct.tag).select(self.conduct.jam, jam)
     }
 }
 

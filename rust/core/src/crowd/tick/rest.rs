@@ -9,7 +9,8 @@ use fearless_simd::prelude::*;
 use super::super::tag;
 use super::Clock;
 use super::contacts::Contacts;
-use super::resolve::{Agents, Move};
+use super::resolve::Move;
+use super::snapshot::Agents;
 use crate::lanes::{Bits, Mask, flag, has, splat};
 
 /// The share of its wanted velocity below which an agent against a pile settles...
@@ -35,10 +36,10 @@ impl<S: Simd> Agents<S> {
     /// The tags after `made`, whose step the walls have had their say in.
     #[inline(always)]
     pub fn next_tags(&self, contacts: &Contacts<S>, made: &Move<S>, clock: Clock) -> Bits<S> {
-        let (old, radius) = (self.body.tag, self.body.radius);
+        let (old, radius) = (self.conduct.tag, self.place.radius);
         let simd = radius.token();
         let wanted = self.want.length();
-        let made_good = made.step.dot(self.body.heading) * clock.rate;
+        let made_good = made.step.dot(self.heading) * clock.rate;
         let slow_share =
             has::<S>(old, tag::SETTLED).select(splat(simd, UNDER_WAY), splat(simd, SLOW));
         let slow = made_good.simd_lt(wanted * slow_share);
@@ -53,19 +54,19 @@ impl<S: Simd> Agents<S> {
         let settled = at_goal | in_pile;
 
         let timer = old & tag::TIMER;
-        let walking = self.speed.max(radius) * 1.05;
+        let walking = self.conduct.speed.max(radius) * 1.05;
         let slowed = made.velocity.length_squared().simd_le(walking * walking);
         let recovered = knocked & timer.simd_ge(KNOCKED_BEATS * tag::BEAT) & slowed;
         let surged = surging & timer.simd_ge(SURGING_BEATS * tag::BEAT);
         let resting = settled | wanted.simd_eq(0.0);
-        let stirring =
-            made_good.simd_gt(self.speed * GAINING) | self.is_carried(contacts, made, clock);
+        let stirring = made_good.simd_gt(self.conduct.speed * GAINING)
+            | self.is_carried(contacts, made, clock);
         let excused = stirring & Mask::<S>::splat(simd, !clock.is_curfew);
 
         let beats = clock.beats * tag::BEAT;
         let risen = (timer + flag::<S>(knocked | surging | !excused, beats)).min(tag::TIMER);
         // Only real travel winds it back, or one who rocks on the pile's edge would never sleep.
-        let travelled = flag::<S>(made_good.simd_gt(self.speed * UNDER_WAY), beats);
+        let travelled = flag::<S>(made_good.simd_gt(self.conduct.speed * UNDER_WAY), beats);
         let wound_back = timer.saturating_sub(travelled).min(tag::TIMER - tag::BEAT);
         let timer = (knocked | surging | resting).select(risen, wound_back);
 
@@ -78,8 +79,11 @@ impl<S: Simd> Agents<S> {
 
     #[inline(always)]
     fn is_carried(&self, contacts: &Contacts<S>, made: &Move<S>, clock: Clock) -> Mask<S> {
-        let (drift, ease) = (self.speed * DRIFTING, self.body.radius * EASING_OUT);
-        let squeezed = contacts.squeeze.simd_gt(self.body.radius * SQUEEZED);
+        let (drift, ease) = (
+            self.conduct.speed * DRIFTING,
+            self.place.radius * EASING_OUT,
+        );
+        let squeezed = contacts.squeeze.simd_gt(self.place.radius * SQUEEZED);
         (made.current.dot(made.step) * clock.rate).simd_gt(drift * drift)
             | (squeezed & made.step.length_squared().simd_gt(ease * ease))
     }

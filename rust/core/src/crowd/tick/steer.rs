@@ -1,16 +1,19 @@
 //! Fills the snapshot: brings rows into sorted order, and finds the velocity that each agent wants.
 
-use fearless_simd::{Level, dispatch, prelude::*};
+use bytemuck::{Zeroable, cast_slice, cast_slice_mut};
+use fearless_simd::prelude::*;
+use glam::Vec2;
 
 use super::super::{Rows, tag};
-use super::orders::Orders;
-use super::profile::{Profile, Profiles};
+use super::orders::{Course, Follower, Orders};
+use super::profile::{Profile, Profiles, Traits};
+use super::reorder::reorder;
 use super::rest::is_drowsy;
-use super::snapshot::Part;
+use super::snapshot::{Agents, Carried, Conduct, Part, Place};
 use super::{CHUNK, Clock, jam};
 use crate::field::{Fields, Samples};
 use crate::lanes::{
-    Bits, Floats, Ints, Mask, TINY, Vectors, flag, has, load, set_lanes, splat, store,
+    Bits, Floats, Ints, MAX_LANES, Mask, TINY, Vectors, flag, has, load, set_lanes, splat, store,
 };
 use crate::terrain::Terrain;
 
@@ -26,122 +29,207 @@ pub struct Steering<'a> {
     pub clock: Clock,
 }
 
+/// The columns of a chunk that steering works on before they go into the snapshot.
+#[derive(Zeroable)]
+#[repr(C, align(64))]
+struct Draft {
+    velocity_x: [f32; CHUNK],
+    velocity_y: [f32; CHUNK],
+    headway: [f32; CHUNK],
+    current_x: [f32; CHUNK],
+    current_y: [f32; CHUNK],
+    jam: [i32; CHUNK],
+    tag: [u32; CHUNK],
+    heading_x: [f32; CHUNK],
+    heading_y: [f32; CHUNK],
+    rank: [f32; CHUNK],
+    /// These two are of the vector in hand.
+    mass: [f32; MAX_LANES],
+    speed: [f32; MAX_LANES],
+}
+
 impl Steering<'_> {
     /// `origins` says where in the rows each agent of this chunk is.
-    pub fn fill(&self, level: Level, origins: &[i32], mut part: Part, cohorts: &mut [u16]) {
-        let mut headway = [0.0; CHUNK];
-        self.gather(origins, &mut part, cohorts, &mut headway);
-        let samples = Samples {
-            dir_x: part.heading_x,
-            dir_y: part.heading_y,
-            rank: part.rank,
-            remaining: part.room,
-        };
-        (self.fields).sample(level, self.terrain, cohorts, part.x, part.y, samples);
-        dispatch!(level, simd => self.steer(simd, &mut part, cohorts, &headway));
-    }
-
-    /// Leaves the velocity in `lead`. The last agent is repeated to fill the last vector.
-    fn gather(&self, origins: &[i32], part: &mut Part, cohorts: &mut [u16], headway: &mut [f32]) {
-        fn pick<T: Copy, const N: usize>(from: [&[T]; N], origins: &[i32], to: [&mut [T]; N]) {
-            let from = from.map(|column| &column[..from[0].len()]);
-            let mut to = to.map(|column| column.split_at_mut(origins.len()));
-            for (at, &origin) in origins.iter().enumerate() {
-                for column in 0..N {
-                    to[column].0[at] = from[column][origin as usize];
-                }
-            }
-            for (filled, padding) in &mut to {
-                padding.fill(filled[origins.len() - 1]);
-            }
-        }
-        let rows = self.rows;
-        let headway = &mut headway[..cohorts.len()];
-        pick(
-            [&rows.x, &rows.y, &rows.velocity_x, &rows.velocity_y],
-            origins,
-            [part.x, part.y, part.lead_x, part.lead_y],
-        );
-        let (tags, slots) = (
-            bytemuck::cast_slice(&rows.tag),
-            bytemuck::cast_slice(&rows.slot),
-        );
-        pick(
-            [&rows.headway, &rows.pace, tags, slots],
+    #[inline(always)]
+    pub fn fill<S: Simd>(
+        &self,
+        simd: S,
+        first: usize,
+        origins: &[i32],
+        mut part: Part,
+        carried: Carried,
+    ) {
+        let (rows, draft) = (self.rows, &mut Draft::zeroed());
+        reorder(
+            simd,
             origins,
             [
-                headway,
-                part.pace,
-                bytemuck::cast_slice_mut(part.tag),
-                bytemuck::cast_slice_mut(part.slot),
+                &rows.x,
+                &rows.y,
+                &rows.velocity_x,
+                &rows.velocity_y,
+                &rows.headway,
+                &rows.pace,
+            ],
+            [
+                part.x,
+                part.y,
+                &mut draft.velocity_x,
+                &mut draft.velocity_y,
+                &mut draft.headway,
+                carried.pace,
             ],
         );
-        pick([&rows.jam], origins, [part.jam]);
-        pick(
-            [&rows.current_x, &rows.current_y],
+        reorder(
+            simd,
             origins,
-            [part.current_x, part.current_y],
+            [
+                &rows.current_x,
+                &rows.current_y,
+                cast_slice(&rows.jam),
+                cast_slice(&rows.tag),
+                cast_slice(&rows.slot),
+            ],
+            [
+                &mut draft.current_x,
+                &mut draft.current_y,
+                cast_slice_mut(&mut draft.jam),
+                cast_slice_mut(&mut draft.tag),
+                cast_slice_mut(carried.slot),
+            ],
         );
-        pick([&rows.cohort], origins, [cohorts]);
+        for (cohort, &origin) in carried.cohort.iter_mut().zip(origins) {
+            *cohort = rows.cohort[origin as usize];
+        }
+        let samples = Samples {
+            dir_x: &mut draft.heading_x[..origins.len()],
+            dir_y: &mut draft.heading_y[..origins.len()],
+            rank: &mut draft.rank[..origins.len()],
+            remaining: part.room,
+        };
+        (self.fields).sample(
+            simd.level(),
+            self.terrain,
+            carried.cohort,
+            part.x,
+            part.y,
+            samples,
+        );
+        let next = first + CHUNK;
+        for at in (0..origins.len()).step_by(Floats::<S>::LEN) {
+            part.prefetch(at + 64, Floats::<S>::LEN);
+            rows.prefetch(next + at, Floats::<S>::LEN);
+            let agents = self.steer(simd, &mut part, &carried, draft, at);
+            part.store(&agents, at);
+        }
     }
 
     #[inline(always)]
-    fn steer<S: Simd>(&self, simd: S, part: &mut Part, cohorts: &[u16], headway: &[f32]) {
-        for at in (0..cohorts.len()).step_by(Floats::<S>::LEN) {
-            let profiles = Profiles::new(self.profiles, &cohorts[at..at + Floats::<S>::LEN]);
-            let radius: Floats<S> = profiles.each(simd, |p| p.radius);
-            let top_speed: Floats<S> = profiles.each(simd, |p| p.speed);
-            store(radius, part.radius, at);
-            store::<S, Floats<S>>(profiles.each(simd, |p| p.mass), part.mass, at);
-            store(
-                top_speed * load::<S, Floats<S>>(simd, part.pace, at),
-                part.speed,
-                at,
-            );
-            let rank: Floats<S> = load(simd, part.rank, at);
-            let outside = rank.simd_gt(profiles.each::<S, Floats<S>>(simd, |p| p.pile_radius));
-            let tags = renew_tags(simd, profiles, load(simd, part.tag, at), outside);
-            store(tags, part.tag, at);
-
-            let special: Bits<S> = profiles.each(simd, |p| u32::from(p.is_special));
-            for lane in set_lanes::<S>(has::<S>(special, 1) | has::<S>(tags, tag::DIVERTED)) {
-                self.orders.apply(profiles.lane(lane), part, at + lane);
-            }
-
-            let velocity = Vectors::load(simd, part.lead_x, part.lead_y, at);
-            let remaining: Floats<S> = load(simd, part.room, at);
-            let speed: Floats<S> = load(simd, part.speed, at);
-            let given: Floats<S> = profiles.each(simd, |p| p.acceleration);
-            let brisk = top_speed.max(speed).max(radius) * (1.0 / BRISK_SECONDS);
-            let stop_distance: Floats<S> = profiles.each(simd, |p| p.stop_distance);
-            let heading = Vectors::load(simd, part.heading_x, part.heading_y, at);
-            let jam = load::<S, Ints<S>>(simd, part.jam, at) & !is_drowsy::<S>(tags).to_vector();
-            let astray = has::<S>(tags, tag::SETTLED) & outside;
-            let (want, room) = Intent {
-                direction: jam::skirt(heading, jam, astray),
-                speed,
-                acceleration: given.simd_gt(0.0).select(given, brisk),
-                fade: profiles.each(simd, |p| p.fade),
-                room: (remaining.abs() - stop_distance).max(0.0),
-                tags,
-            }
-            .pursue(velocity, self.clock);
-
-            let made_good = velocity * load::<S, Floats<S>>(simd, headway, at);
-            let lead = want.or(has::<S>(tags, tag::SURGING), made_good);
-            want.store(part.want_x, part.want_y, at);
-            lead.store(part.lead_x, part.lead_y, at);
-            store(room.copysign(remaining), part.room, at);
+    fn steer<S: Simd>(
+        &self,
+        simd: S,
+        part: &mut Part,
+        carried: &Carried,
+        draft: &mut Draft,
+        at: usize,
+    ) -> Agents<S> {
+        let profiles = Profiles::new(self.profiles, &carried.cohort[at..at + Floats::<S>::LEN]);
+        let traits = profiles.traits(simd);
+        store(traits.mass, &mut draft.mass, 0);
+        store(
+            traits.speed * load::<S, Floats<S>>(simd, carried.pace, at),
+            &mut draft.speed,
+            0,
+        );
+        let outside = load::<S, Floats<S>>(simd, &draft.rank, at).simd_gt(traits.pile_radius);
+        let tags = renew_tags::<S>(&traits, load(simd, &draft.tag, at), outside);
+        store(tags, &mut draft.tag, at);
+        for lane in set_lanes::<S>(has::<S>(traits.is_special, 1) | has::<S>(tags, tag::DIVERTED)) {
+            self.amend(profiles.lane(lane), part, carried, draft, at, lane);
         }
+
+        let velocity = Vectors::load(simd, &draft.velocity_x, &draft.velocity_y, at);
+        let remaining: Floats<S> = load(simd, part.room, at);
+        let speed: Floats<S> = load(simd, &draft.speed, 0);
+        let brisk = traits.speed.max(speed).max(traits.radius) * (1.0 / BRISK_SECONDS);
+        let heading = Vectors::load(simd, &draft.heading_x, &draft.heading_y, at);
+        let jam: Ints<S> = load(simd, &draft.jam, at);
+        let astray = has::<S>(tags, tag::SETTLED) & outside;
+        let (want, room) = Intent {
+            direction: jam::skirt(heading, jam & !is_drowsy::<S>(tags).to_vector(), astray),
+            speed,
+            acceleration: (traits.acceleration.simd_gt(0.0)).select(traits.acceleration, brisk),
+            fade: traits.fade,
+            room: (remaining.abs() - traits.stop_distance).max(0.0),
+            tags,
+        }
+        .pursue(velocity, self.clock);
+
+        let made_good = velocity * load::<S, Floats<S>>(simd, &draft.headway, at);
+        Agents {
+            place: Place {
+                position: Vectors::load(simd, part.x, part.y, at),
+                radius: traits.radius,
+                mass: load(simd, &draft.mass, 0),
+            },
+            conduct: Conduct {
+                lead: want
+                    .or(has::<S>(tags, tag::SURGING), made_good)
+                    .without_negative_zero(),
+                current: Vectors::load(simd, &draft.current_x, &draft.current_y, at),
+                rank: load(simd, &draft.rank, at),
+                tag: load(simd, &draft.tag, at),
+                jam,
+                speed,
+            },
+            heading,
+            want: want.without_negative_zero(),
+            room: room.copysign(remaining),
+        }
+    }
+
+    /// Applies the orders of one `lane` of the vector from `at`.
+    #[inline(never)]
+    fn amend(
+        &self,
+        profile: &Profile,
+        part: &mut Part,
+        carried: &Carried,
+        draft: &mut Draft,
+        at: usize,
+        lane: usize,
+    ) {
+        let row = at + lane;
+        let mut agent = Follower {
+            slot: carried.slot[row],
+            position: Vec2::new(part.x[row], part.y[row]),
+            velocity: Vec2::new(draft.velocity_x[row], draft.velocity_y[row]),
+            mass: draft.mass[lane],
+            tag: draft.tag[row],
+            course: Course {
+                direction: Vec2::new(draft.heading_x[row], draft.heading_y[row]),
+                speed: draft.speed[lane],
+                remaining: part.room[row],
+                rank: draft.rank[row],
+            },
+        };
+        self.orders.apply(profile, &mut agent);
+        (draft.mass[lane], draft.tag[row]) = (agent.mass, agent.tag);
+        (draft.heading_x[row], draft.heading_y[row]) = agent.course.direction.into();
+        draft.speed[lane] = agent.course.speed;
+        part.room[row] = agent.course.remaining;
+        draft.rank[row] = agent.course.rank;
     }
 }
 
 /// Applies the field's news. A settled agent that is now `outside` where the pile will be surges.
 #[inline(always)]
-fn renew_tags<S: Simd>(simd: S, profiles: Profiles, old: Bits<S>, outside: Mask<S>) -> Bits<S> {
-    let kept: Bits<S> = profiles.each(simd, |p| p.kept);
-    let identity: Bits<S> = profiles.each(simd, |p| p.identity);
-
+fn renew_tags<S: Simd>(
+    traits: &Traits<Floats<S>, Bits<S>>,
+    old: Bits<S>,
+    outside: Mask<S>,
+) -> Bits<S> {
+    let Traits { kept, identity, .. } = *traits;
     let called = has::<S>(old & !kept, tag::SETTLED);
     let surging = flag::<S>(called & outside, tag::SURGING);
     let is_new_goal = has::<S>(!kept, tag::SETTLED);

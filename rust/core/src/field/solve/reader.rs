@@ -7,6 +7,8 @@ use glam::IVec2;
 use super::store::{Anchors, Block, Slot};
 use crate::field::lattice::{Anchor, TILE, place_of, tile_of};
 
+use crate::prefetch::prefetch;
+
 const LANES: usize = 16;
 const ROWS_AHEAD: i32 = 3;
 /// Fewer tiles than this are not worth fetching ahead.
@@ -136,20 +138,11 @@ impl<'a> Reader<'a> {
                 self.slots[tiles.as_array()[lane] as usize] as Slot,
                 places.as_array()[lane] as usize,
             );
+            prefetch(self.costs[slot].nodes(), place, 1);
             prefetch(
-                self.costs
-                    .as_ptr()
-                    .wrapping_add(slot)
-                    .cast::<u32>()
-                    .wrapping_add(place),
-            );
-            let row_end = ((place | (TILE - 1)) + 1) * Anchors::BITS / 8;
-            prefetch(
-                self.anchors
-                    .as_ptr()
-                    .wrapping_add(slot)
-                    .cast::<u8>()
-                    .wrapping_add(row_end),
+                self.anchors[slot].bytes(),
+                ((place | (TILE - 1)) + 1) * Anchors::BITS / 8,
+                1,
             );
         }
     }
@@ -215,15 +208,6 @@ impl<'a> Reader<'a> {
                 squares.anchors[row][lane][column] = anchors[slot].get(place);
             }
         }
-    }
-}
-
-#[inline(always)]
-fn prefetch<T>(_address: *const T) {
-    #[cfg(target_arch = "x86_64")]
-    // SAFETY: every x86-64 processor has SSE, and a prefetch of any address reads nothing.
-    unsafe {
-        std::arch::x86_64::_mm_prefetch::<{ std::arch::x86_64::_MM_HINT_T0 }>(_address.cast());
     }
 }
 

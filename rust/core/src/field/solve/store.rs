@@ -54,6 +54,11 @@ impl Anchors {
     }
 
     #[inline(always)]
+    pub fn bytes(&self) -> &[u8] {
+        &self.0
+    }
+
+    #[inline(always)]
     pub fn word(&self, byte: usize) -> u32 {
         u32::from_le_bytes(*self.0[byte..].first_chunk().expect("there is padding"))
     }

@@ -3,9 +3,14 @@
 //! Only correctly rounded operations appear here, and no sum runs across lanes, so every width
 //! gives the same bits.
 
+pub mod quads;
+mod shuffle;
+
 use std::ops::{Add, AddAssign, Mul, Range, Sub};
 
 use fearless_simd::prelude::*;
+
+pub use shuffle::shuffle;
 
 /// The widest vector of `f32` on any CPU. Columns are padded to a multiple of it.
 pub const MAX_LANES: usize = 16;
@@ -106,11 +111,22 @@ impl<S: Simd> Vectors<S> {
         }
     }
 
-    /// Adding zero turns -0 into 0: CPUs differ in which of the two `min` and `max` return.
+    #[inline(always)]
+    pub fn from_quad([a, b, c, d]: [Floats<S>; 4]) -> [Self; 2] {
+        [Self { x: a, y: b }, Self { x: c, y: d }]
+    }
+
+    /// CPUs differ in which of 0 and -0 their `min` and `max` return.
+    #[inline(always)]
+    pub fn without_negative_zero(self) -> Self {
+        self + Self::splat(self.x.token(), 0.0)
+    }
+
     #[inline(always)]
     pub fn store(self, x: &mut [f32], y: &mut [f32], at: usize) {
-        store(self.x + 0.0, x, at);
-        store(self.y + 0.0, y, at);
+        let stored = self.without_negative_zero();
+        store(stored.x, x, at);
+        store(stored.y, y, at);
     }
 
     #[inline(always)]
@@ -165,6 +181,18 @@ impl<S: Simd> Vectors<S> {
         Self {
             x: self.x.max(other.x),
             y: self.y.max(other.y),
+        }
+    }
+
+    /// As [`Self::at_most`], and quicker if it is seldom longer.
+    #[inline(always)]
+    pub fn usually_at_most(self, length: Floats<S>) -> Self {
+        // The margin is far more than rounding, so both ways give the same bits.
+        let is_short = self.length_squared().simd_lt(length * length * 0.99);
+        if is_short.all_true() {
+            self
+        } else {
+            self.at_most(length)
         }
     }
 
