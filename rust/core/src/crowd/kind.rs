@@ -5,6 +5,7 @@ use crate::terrain::CostTable;
 
 pub const MAX_KINDS: usize = 4096;
 pub const MAX_SPEED: f32 = 1_000_000.0;
+pub const MIN_RADIUS: f32 = 0.01;
 pub const MAX_RADIUS: f32 = 100_000.0;
 pub const TEAM_COUNT: u8 = 32;
 
@@ -75,7 +76,7 @@ impl AgentKind {
 }
 
 pub(super) fn check_radius(radius: f32) -> Checked<f32> {
-    check::within("radius", radius, 0.01..=MAX_RADIUS)
+    check::within("radius", radius, MIN_RADIUS..=MAX_RADIUS)
 }
 
 pub(super) fn check_mass(mass: f32) -> Checked<f32> {

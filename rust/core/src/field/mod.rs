@@ -31,6 +31,7 @@ pub use saved::SavedFields;
 
 use self::congestion::Congestion;
 use self::route::{Purpose, Workshop};
+use self::sample::Brief;
 use self::saved::Clock;
 use self::state::{Field, State};
 use self::view::View;
@@ -96,6 +97,7 @@ pub struct Fields {
     workshop: Workshop,
     /// By group, as of the last tick.
     views: Vec<Option<View>>,
+    briefs: Vec<Brief>,
     followed: Vec<FieldId>,
 }
 
@@ -114,6 +116,7 @@ impl Fields {
             congestion: Congestion::default(),
             workshop: Workshop::default(),
             views: Vec::new(),
+            briefs: Vec::new(),
             followed: Vec::new(),
         }
     }

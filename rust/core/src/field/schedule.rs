@@ -72,6 +72,7 @@ impl Fields {
         self.tidy_one_field(terrain);
         self.prepare_views(terrain, followers, workers.simd());
         self.begin_rebuilds(terrain, tick_rate, period, workers);
+        self.brief_groups(terrain, workers.simd());
 
         self.clock.tick += 1;
         self.workshop.tick = self.clock.tick;

@@ -3,13 +3,15 @@
 //! Only correctly rounded operations appear here, and no sum runs across lanes, so every width
 //! gives the same bits.
 
+mod gather;
 pub mod quads;
 mod shuffle;
 
-use std::ops::{Add, AddAssign, Mul, Range, Sub};
+use std::ops::{Add, AddAssign, Div, Mul, Range, Sub};
 
 use fearless_simd::prelude::*;
 
+pub use gather::gather;
 pub use shuffle::shuffle;
 
 /// The widest vector of `f32` on any CPU. Columns are padded to a multiple of it.
@@ -274,6 +276,18 @@ impl<S: Simd> Mul<Floats<S>> for Vectors<S> {
         Self {
             x: self.x * factor,
             y: self.y * factor,
+        }
+    }
+}
+
+impl<S: Simd> Div<Floats<S>> for Vectors<S> {
+    type Output = Self;
+
+    #[inline(always)]
+    fn div(self, divisor: Floats<S>) -> Self {
+        Self {
+            x: self.x / divisor,
+            y: self.y / divisor,
         }
     }
 }

@@ -6,11 +6,25 @@
 use bytemuck::{Pod, Zeroable};
 use fearless_simd::prelude::*;
 
-use super::{Bits, Floats, load, store};
+use super::{Bits, Floats, load, splat, store};
 
 #[derive(Clone, Copy, Default, Pod, Zeroable)]
 #[repr(C, align(16))]
 pub struct Quad(pub [f32; 4]);
+
+impl Quad {
+    /// The same record in every lane.
+    #[inline(always)]
+    pub fn splat<S: Simd>(self, simd: S) -> [Floats<S>; 4] {
+        let [a, b, c, d] = self.0;
+        [
+            splat(simd, a),
+            splat(simd, b),
+            splat(simd, c),
+            splat(simd, d),
+        ]
+    }
+}
 
 /// A row for each lane, kept as a number of bytes.
 #[derive(Clone, Copy)]

@@ -114,6 +114,16 @@ impl CellSet {
         band * BAND..self.size.y.min((band + 1) * BAND)
     }
 
+    /// All rows, and the length of one.
+    #[inline]
+    pub fn bytes(&self) -> (&[u8], usize) {
+        const { assert!(cfg!(target_endian = "little")) };
+        (
+            bytemuck::cast_slice(&self.rows.words),
+            self.rows.stride * size_of::<u64>(),
+        )
+    }
+
     #[inline]
     pub fn word(&self, column: i32, y: i32) -> u64 {
         self.rows.word(column, y)

@@ -257,22 +257,10 @@ impl<'a> Ground<'a> {
             })
     }
 
-    /// The cells in a [`Self::solid_run`].
-    pub const RUN: i32 = 31;
-
-    /// A bit for `first`, inside the grid or not, and for each of the cells to its right: set if solid.
+    /// A bit for each cell of the grid, set if it is solid, and the bytes in each row of them.
     #[inline]
-    pub fn solid_run(&self, first: IVec2) -> u32 {
-        let (local, size) = (first - self.grid.origin, self.grid.size);
-        let outside = if self.grid.bounded { u32::MAX } else { 0 };
-        let (from, to) = (local.x.max(0), size.x.min(local.x + Self::RUN));
-        if from >= to || !(0..size.y).contains(&local.y) {
-            return outside;
-        }
-        let word = |x: i32| u128::from(self.cells.solid.word(x >> 6, local.y));
-        let bits = ((word(to - 1) << 64 | word(from)) >> (from & 63)) as u32;
-        let inside = (1 << (to - from)) - 1;
-        (bits & inside) << (from - local.x) | outside & !(inside << (from - local.x))
+    pub fn solid_bits(&self) -> (&'a [u8], usize) {
+        self.cells.solid.bytes()
     }
 
     /// The cell nearest to `cell` that is not solid, or `None` if all are. Ties go to the first in

@@ -8,6 +8,7 @@ use fearless_simd::prelude::*;
 use glam::{IVec2, Vec2};
 
 use crate::bounds::Bounds;
+use crate::crowd::kind::{MAX_RADIUS, MIN_RADIUS};
 use crate::lanes::{Ints, Vectors};
 
 /// Finer columns fit the search more tightly, but lengthen the sort.
@@ -20,6 +21,14 @@ const ALWAYS_SHARED: f32 = 1.25;
 /// ...or this much, if agents of its size and up are so common that pairing them across tiers would cost more.
 const SHARED_IF_COMMON: f32 = 2.05;
 const COMMON_SHARE: f32 = 0.05;
+/// Steps of [`ALWAYS_SHARED`] from the least radius to the greatest.
+pub const MAX_TIERS: usize = {
+    let (mut tiers, mut radius) = (0, MIN_RADIUS);
+    while radius <= MAX_RADIUS {
+        (tiers, radius) = (tiers + 1, radius * ALWAYS_SHARED);
+    }
+    tiers
+};
 
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Tier {
@@ -96,9 +105,27 @@ impl Layout {
 impl Tier {
     #[inline(always)]
     pub(super) fn keys<S: Simd>(&self, pitch: i32, positions: Vectors<S>) -> Ints<S> {
-        let column = (positions.x * self.cells_a_unit.x).floor() - self.first_cell.x;
-        let strip = (positions.y * self.cells_a_unit.y).floor() - self.first_cell.y;
-        strip.to_int::<Ints<S>>() * pitch + column.to_int::<Ints<S>>() + self.first_key
+        let offsets = self.offsets(positions);
+        offsets.y.to_int::<Ints<S>>() * pitch + offsets.x.to_int::<Ints<S>>() + self.first_key
+    }
+
+    /// [`Self::cell`] for each lane.
+    #[inline(always)]
+    pub fn cells<S: Simd>(&self, positions: Vectors<S>) -> [Ints<S>; 2] {
+        let simd = positions.x.token();
+        let offsets = self
+            .offsets(positions)
+            .max(Vectors::splat(simd, 0.0))
+            .min(Vectors::all(simd, self.last_offset));
+        [offsets.x.to_int(), offsets.y.to_int()]
+    }
+
+    #[inline(always)]
+    fn offsets<S: Simd>(&self, positions: Vectors<S>) -> Vectors<S> {
+        Vectors {
+            x: (positions.x * self.cells_a_unit.x).floor() - self.first_cell.x,
+            y: (positions.y * self.cells_a_unit.y).floor() - self.first_cell.y,
+        }
     }
 
     /// The column and strip nearest to `position`.

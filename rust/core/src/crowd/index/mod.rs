@@ -12,7 +12,7 @@ use fearless_simd::{dispatch, prelude::*};
 use glam::IVec2;
 
 use directory::Directory;
-pub(super) use layout::{COLUMNS_A_REACH, Layout};
+pub(super) use layout::{COLUMNS_A_REACH, Layout, MAX_TIERS};
 use newcomers::Newcomers;
 pub(super) use seek::{seek, seek_each};
 pub(crate) use sort::counts_to_starts;
@@ -136,17 +136,18 @@ impl Index {
         smallest.map_or(8.0, |tier| tier.max_radius)
     }
 
-    /// For each strip of a tier, the keys of the centres that were in `area` at the sort.
+    /// For each strip of a tier, the keys from one of its cells to another.
     #[inline(always)]
-    pub(super) fn strips_under(
+    pub(super) fn strips_between(
         &self,
         tier: usize,
-        area: Bounds,
+        mut cell: IVec2,
+        last: IVec2,
     ) -> impl Iterator<Item = Range<i32>> {
         /// In an area with more strips than this, the empty ones are skipped.
         const TALL: i32 = 16;
         let (tier, pitch) = (&self.layout.tiers[tier], self.layout.pitch);
-        let (mut cell, last) = (tier.cell(area.min), tier.cell(area.max));
+
         let mut cursor = PAD;
         std::iter::from_fn(
             #[inline(always)]
@@ -272,11 +273,14 @@ fn find_keys<S: Simd>(
     let (mut least, mut greatest, mut live) = (dead, none, 0);
     for at in (0..keys.len()).step_by(Ints::<S>::LEN) {
         let positions = Vectors::load(simd, &rows.x, &rows.y, first + at);
-        let mut key = layout.tiers[0].keys(layout.pitch, positions);
-        if layout.tiers.len() > 1 {
-            let cohorts = &rows.cohort[first + at..][..Ints::<S>::LEN];
-            let tiers = Ints::<S>::from_fn(simd, |lane| tier_of(cohorts[lane]));
-            for tier in 1..=tiers.reduce_max() {
+        let tier = |lane: usize| tier_of(rows.cohort[first + at..][..Ints::<S>::LEN][lane]);
+        let first_tier = tier(0);
+        let mut key = layout.tiers[first_tier as usize].keys(layout.pitch, positions);
+        if layout.tiers.len() > 1
+            && (1..Ints::<S>::LEN).fold(0, |bits, lane| bits | (tier(lane) ^ first_tier)) != 0
+        {
+            let tiers = Ints::<S>::from_fn(simd, tier);
+            for tier in 0..=tiers.reduce_max() {
                 let keys = layout.tiers[tier as usize].keys(layout.pitch, positions);
                 key = tiers.simd_eq(tier).select(keys, key);
             }

@@ -31,11 +31,26 @@ pub fn seek_each<S: Simd>(simd: S, keys: &[i32], wanted: &[i32], rows: &mut [u32
         });
     let first = keys.partition_point(|&key| key < least);
     let mut left = keys[first..].partition_point(|&key| key < greatest);
-    rows.fill(first as u32);
+    // All searches begin with the same rows, so their first few steps are one vector compare.
+    let lanes = Ints::<S>::LEN;
+    let stride = left.div_ceil(2 * lanes + 1);
+    let pivot = |index: usize| keys[(first + (index + 1) * stride).min(first + left)];
+    let near = Ints::<S>::from_fn(simd, pivot);
+    let far = Ints::<S>::from_fn(simd, |lane| pivot(lanes + lane));
+    for (row, &key) in rows.iter_mut().zip(wanted) {
+        let passed = near.simd_lt(key).to_bitmask() << 32 | far.simd_lt(key).to_bitmask();
+        *row = first as u32 + passed.count_ones() * stride as u32;
+    }
+    left = stride;
     while left > Ints::<S>::LEN {
         let half = left / 2;
         for (row, &key) in rows.iter_mut().zip(wanted) {
-            *row += select_unpredictable(keys[*row as usize + half] < key, half as u32, 0);
+            *row += select_unpredictable(
+                keys.get(*row as usize + half)
+                    .is_some_and(|&other| other < key),
+                half as u32,
+                0,
+            );
         }
         left -= half;
     }

@@ -1,7 +1,7 @@
 //! Takes stock of the cohorts before a tick: their profiles, their streams and their tiers.
 
 use super::super::index::Layout;
-use super::super::{AgentKind, Cohorts, Order};
+use super::super::{AgentKind, Cohorts, Order, tag};
 use super::Clock;
 use super::profile::{Profile, Stream};
 use crate::field::{Fields, Group};
@@ -17,6 +17,8 @@ pub struct Census {
     pub profiles: Vec<Profile>,
     /// How far agents look beyond touching, in radii.
     pub lookahead: f32,
+    /// Those that every agent is in, as in a tag.
+    pub common_layers: u32,
     /// By kind, for those in use.
     grounds: Vec<Option<GroundId>>,
     distinct_grounds: Vec<GroundId>,
@@ -107,6 +109,7 @@ impl Census {
         }));
 
         self.distinct_grounds.clear();
+        self.common_layers = tag::LAYERS;
         let (mut strides, mut agents) = (0.0, 0.0);
         for &index in &self.living {
             let (at, kind) = (index as usize, kind_of(index));
@@ -133,6 +136,7 @@ impl Census {
             };
             self.profiles.resize(list.len(), profile);
             self.profiles[at] = profile;
+            self.common_layers &= u32::from(kind.crowd_layers) << tag::LAYERS_SHIFT;
             strides +=
                 count_of(index) as f32 * (kind.max_speed * clock.seconds / kind.radius).min(1.0);
             agents += count_of(index) as f32;

@@ -5,14 +5,15 @@
 use std::hint::select_unpredictable;
 use std::ops::Range;
 
+use arrayvec::ArrayVec;
 use fearless_simd::{dispatch, prelude::*};
-use glam::Vec2;
+use glam::{IVec2, Vec2};
 
-use super::super::index::{Index, seek_each};
+use super::super::index::{Index, MAX_TIERS, seek_each};
 use super::super::tag;
 use super::contacts::Reach;
 use super::snapshot::{PAD, View};
-use crate::bounds::Bounds;
+
 use crate::lanes::{Bits, Floats, Ints, MAX_LANES, Mask, Vectors, load, set_lanes, splat};
 use crate::workers::Team;
 
@@ -35,6 +36,8 @@ pub struct Links {
     /// Each agent's first link. Empty if nobody has one.
     heads: Vec<u32>,
     links: Vec<Link>,
+    /// Searchers of one tier, and that tier.
+    tasks: Vec<(usize, Range<usize>)>,
     /// For each task, the searcher and the one that it found, as rows of the view.
     found: Vec<Vec<[u32; 2]>>,
     disc_pairs: Vec<[u32; 2]>,
@@ -45,6 +48,8 @@ pub struct Search<'a> {
     pub view: View<'a>,
     /// In radii.
     pub lookahead: f32,
+    /// Those that every agent is in, as in a tag.
+    pub common_layers: u32,
 }
 
 impl Links {
@@ -52,8 +57,15 @@ impl Links {
     pub fn find(&mut self, team: Team, search: &Search, discs: Range<usize>) {
         let tiers = &search.index.layout.tiers;
         let count = search.index.count();
-        let searchers = PAD + tiers[0].count as usize..PAD + count;
-        let tasks = searchers.len().div_ceil(SEARCHERS_A_TASK);
+        let mut end = PAD + tiers[0].count as usize;
+        self.tasks.clear();
+        for (tier, sizes) in tiers.iter().enumerate().skip(1) {
+            let firsts = (end..end + sizes.count as usize).step_by(SEARCHERS_A_TASK);
+            end += sizes.count as usize;
+            self.tasks
+                .extend(firsts.map(|first| (tier, first..end.min(first + SEARCHERS_A_TASK))));
+        }
+        let tasks = self.tasks.len();
         if self.found.len() < tasks {
             self.found.resize_with(tasks, Vec::new);
         }
@@ -63,17 +75,13 @@ impl Links {
                 .map(|tier| tier.count as f32 * tier.max_radius)
                 .sum();
             let most = (PAIRS_AN_AGENT * count) as f32 / bulk;
-            let firsts = searchers.clone().step_by(SEARCHERS_A_TASK);
-            team.for_each(firsts.zip(&mut self.found), |(first, found)| {
-                let rows = first..searchers.end.min(first + SEARCHERS_A_TASK);
-                let smaller_tiers =
-                    |row: usize| search.index.layout.tier_of(search.view.radius[row]);
-                dispatch!(team.simd, simd => search.run(simd, rows, smaller_tiers, most, found));
+            team.for_each(self.tasks.iter().zip(&mut self.found), |((tier, rows), found)| {
+                dispatch!(team.simd, simd => search.run(simd, rows.clone(), *tier, most, found));
             });
         }
         let bulk: f32 = search.view.radius[discs.clone()].iter().sum();
         let most = (PAIRS_AN_AGENT * count.max(256)) as f32 / bulk;
-        dispatch!(team.simd, simd => search.run(simd, discs, |_| tiers.len(), most, &mut self.disc_pairs));
+        dispatch!(team.simd, simd => search.run(simd, discs, tiers.len(), most, &mut self.disc_pairs));
 
         self.heads.clear();
         self.links.clear();
@@ -162,27 +170,38 @@ impl<S: Simd> Cursors<'_, S> {
 }
 
 impl Search<'_> {
-    /// Lists the agents near each of `searchers`, from as many tiers as `tiers_for` says, up to
+    /// Lists the agents near each of `searchers`, from the first few `tiers`, up to
     /// `most_a_unit` for each unit of its radius.
     #[inline(always)]
     fn run<S: Simd>(
         &self,
         simd: S,
         searchers: Range<usize>,
-        tiers_for: impl Fn(usize) -> usize,
+        tiers: usize,
         most_a_unit: f32,
         found: &mut Vec<[u32; 2]>,
     ) {
         found.clear();
         let mut probes = Probes::new(most_a_unit);
-        for searcher in searchers {
-            let (centre, radius) = self.disc(searcher);
-            for tier in (0..tiers_for(searcher)).rev() {
-                let largest = self.index.layout.tiers[tier].max_radius;
-                let area = Bounds::around(centre, radius + largest * (1.0 + self.lookahead));
-                for keys in self.index.strips_under(tier, area) {
-                    if probes.push(searcher, keys) {
-                        self.look(simd, &mut probes, found);
+        let (view, tiers) = (&self.view, &self.index.layout.tiers[..tiers]);
+        let mut areas = ArrayVec::<[[Ints<S>; 2]; 2], MAX_TIERS>::new();
+        for at in searchers.clone().step_by(Floats::<S>::LEN) {
+            let centres = Vectors::load(simd, view.x, view.y, at);
+            let radii: Floats<S> = load(simd, view.radius, at);
+            areas.clear();
+            for tier in tiers {
+                let reach = radii + tier.max_radius * (1.0 + self.lookahead);
+                let reach = Vectors { x: reach, y: reach };
+                areas.push([tier.cells(centres - reach), tier.cells(centres + reach)]);
+            }
+            for (lane, searcher) in (at..searchers.end).take(Floats::<S>::LEN).enumerate() {
+                for (tier, corners) in areas.iter().enumerate().rev() {
+                    let corner =
+                        |index: usize| IVec2::new(corners[index][0][lane], corners[index][1][lane]);
+                    for keys in self.index.strips_between(tier, corner(0), corner(1)) {
+                        if probes.push(searcher, keys) {
+                            self.look(simd, &mut probes, found);
+                        }
                     }
                 }
             }
@@ -198,6 +217,12 @@ impl Search<'_> {
         )
     }
 
+    #[inline(always)]
+    fn share_a_layer(&self, searcher: usize, agent: usize) -> bool {
+        let layers = self.view.tag(searcher) & tag::LAYERS;
+        layers & self.common_layers != 0 || layers & self.view.tag(agent) != 0
+    }
+
     /// Empties `probes` into `found`.
     #[inline(always)]
     fn look<S: Simd>(&self, simd: S, probes: &mut Probes, found: &mut Vec<[u32; 2]>) {
@@ -205,6 +230,9 @@ impl Search<'_> {
         let count = std::mem::take(&mut probes.count);
         let mut starts = [0; PROBES];
         seek_each(simd, keys, &probes.first_keys[..count], &mut starts);
+        for &start in &starts[..count] {
+            view.prefetch_discs(start as usize, 2);
+        }
         let lanes = Ints::<S>::from_fn(simd, |lane| lane as i32);
         for (probe, &start) in starts[..count].iter().enumerate() {
             let searcher = probes.searchers[probe] as usize;
@@ -224,8 +252,7 @@ impl Search<'_> {
                 let reach = Reach::new(others, load(simd, view.radius, at), self.lookahead);
                 let near = in_run & reach.touches(Vectors::all(simd, centre), splat(simd, radius));
                 for row in set_lanes::<S>(near).map(|lane| at + lane) {
-                    if found.len() < limit && view.tag(row) & view.tag(searcher) & tag::LAYERS != 0
-                    {
+                    if found.len() < limit && self.share_a_layer(searcher, row) {
                         found.push([searcher as u32, row as u32]);
                     }
                 }

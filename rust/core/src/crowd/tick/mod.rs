@@ -256,6 +256,7 @@ impl Crowd {
             index: &self.index,
             view: snapshot.view(),
             lookahead: census.lookahead,
+            common_layers: census.common_layers,
         };
         let first = snapshot.first_extra();
         links.find(team, &search, first..first + discs.len());

@@ -6,7 +6,7 @@ use glam::Vec2;
 use super::super::{AgentKind, Cohort, Order, tag};
 use crate::field::News;
 use crate::lanes::quads::{self, Quad};
-use crate::lanes::{Bits, Floats, splat};
+use crate::lanes::{Bits, Floats};
 use crate::terrain::GroundId;
 
 /// So heavy that no crowd moves it.
@@ -173,20 +173,14 @@ impl<'a> Profiles<'a> {
 
     #[inline(always)]
     fn quad<S: Simd>(self, simd: S, index: usize) -> [Floats<S>; 4] {
-        let Some(profile) = self.shared else {
-            return quads::transpose(
+        match self.shared {
+            Some(profile) => profile.traits[index].splat(simd),
+            None => quads::transpose(
                 simd,
                 #[inline(always)]
                 |lane| &self.lane(lane).traits[index],
-            );
-        };
-        let [a, b, c, d] = profile.traits[index].0;
-        [
-            splat(simd, a),
-            splat(simd, b),
-            splat(simd, c),
-            splat(simd, d),
-        ]
+            ),
+        }
     }
 
     #[inline(always)]

@@ -123,11 +123,18 @@ impl<'a> View<'a> {
     /// Asks for `count` rows from `at`.
     #[inline(always)]
     pub fn prefetch_run(&self, at: usize, count: usize) {
-        for column in [self.x, self.y, self.radius, self.room] {
-            prefetch(column, at, count);
-        }
+        self.prefetch_discs(at, count);
+        prefetch(self.room, at, count);
         prefetch(self.aim, at, count);
         self.prefetch_others(at, count);
+    }
+
+    /// Asks for what a search reads of them.
+    #[inline(always)]
+    pub fn prefetch_discs(&self, at: usize, count: usize) {
+        for column in [self.x, self.y, self.radius] {
+            prefetch(column, at, count);
+        }
     }
 
     /// Asks for what a neighbour reads of them.

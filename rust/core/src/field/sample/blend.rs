@@ -1,78 +1,60 @@
-//! Turns what was looked up for 16 agents into directions, ranks and remaining distances.
+//! Turns what was looked up for a vector of agents into directions, ranks and remaining distances.
 
 use fearless_simd::prelude::*;
-use fearless_simd::{f32x16, mask32x16, u32x16};
 
-use super::{ARRIVES, BELOW, BLENDED, CUT_OFF, Found, RIGHT, SOLE_GOAL, STRAIGHT_ON};
-use crate::field::lattice::{Anchor, DIAGONAL, STRAIGHT};
+use super::look_up::{LookUp, unpack};
+use super::{ARRIVES, BLENDED, CUT_OFF, SOLE_GOAL, STRAIGHT_ON};
+use crate::field::lattice::{DIAGONAL, STRAIGHT};
 use crate::field::solve::{MARGIN, STRANDED};
-use crate::lanes::TINY;
-
-type Floats<S> = f32x16<S>;
-type Pair<S> = [Floats<S>; 2];
+use crate::lanes::{Bits, Floats, Ints, Mask, TINY, Vectors, has, only, splat};
 
 /// A neighbour that costs this much more than a node is a wall or dear ground, or lies behind it.
 const REPELLING: u32 = STRAIGHT * 3 / 2;
 
-/// Direction in x and y, rank, and remaining distance. `rest` is how far each agent lies into its
-/// half cell.
+/// Direction in x and y, rank, and remaining distance.
 #[inline(always)]
-pub fn finish<S: Simd>(
-    simd: S,
-    found: &Found<S>,
-    position: Pair<S>,
-    rest: Pair<S>,
-    cell_size: f32,
-) -> [Floats<S>; 4] {
-    let (flags, node, base) = (found.flags, found.node, found.base);
-    let zero = Floats::splat(simd, 0.0);
-    let to_target = [found.target[0] - position[0], found.target[1] - position[1]];
-    let distance = length(to_target);
+pub fn finish<S: Simd>(found: &LookUp<S>, cell_size: f32) -> [Floats<S>; 4] {
+    let (flags, base) = (found.briefs.flags, found.briefs.base);
+    let simd = flags.token();
+    let to_target = found.briefs.target - found.position;
+    let distance = to_target.length();
     let units_a_cost = cell_size / STRAIGHT as f32;
 
-    let goes_straight = has(flags, STRAIGHT_ON);
-    let mut rank =
-        goes_straight.select(float(base & (STRANDED - 1)) * units_a_cost + distance, zero);
+    let goes_straight = has::<S>(flags, STRAIGHT_ON);
+    let mut rank = only::<S>(
+        goes_straight,
+        float::<S>(base & (STRANDED - 1)) * units_a_cost + distance,
+    );
     let moves = goes_straight & distance.simd_gt(TINY);
-
-    let mut direction = [
-        moves.select(to_target[0] / distance, zero),
-        moves.select(to_target[1] / distance, zero),
-    ];
-
-    let is_blended = has(flags, BLENDED);
-    if is_blended.any_true() {
-        let side = [
-            has(flags, RIGHT).select(zero + 1.0, zero - 1.0),
-            has(flags, BELOW).select(zero + 1.0, zero - 1.0),
-        ];
-        let offset = [
-            (rest[0] + side[0].min(0.0)) * 0.5,
-            (rest[1] + side[1].min(0.0)) * 0.5,
-        ];
-        let (blend, cost) = blend(simd, found, offset, side);
-        // Swaps the eight-way length of the straight line to a sole goal for its true length, so
-        // that ranks meet those of agents who see the goal.
-        let to_goal = between(node, found.goal);
-        let rounding =
-            distance - plain_length([to_goal[0] - offset[0], to_goal[1] - offset[1]]) * cell_size;
-        rank = is_blended.select(
-            (cost * units_a_cost + has(flags, SOLE_GOAL).select(rounding, zero)).max(0.0),
-            rank,
-        );
-        let turns = is_blended & !goes_straight;
-        direction = [
-            turns.select(blend[0], direction[0]),
-            turns.select(blend[1], direction[1]),
-        ];
+    let mut direction = Vectors::splat(simd, 0.0);
+    if moves.any_true() {
+        direction = (to_target / distance).only(moves);
     }
 
-    let remaining = has(flags, ARRIVES).select(moves.select(distance, zero), zero + f32::INFINITY);
+    let is_blended = has::<S>(flags, BLENDED);
+    if is_blended.any_true() {
+        let side = Vectors::<S> {
+            x: ((found.halves[0] & 1) * 2 - 1).to_float(),
+            y: ((found.halves[1] & 1) * 2 - 1).to_float(),
+        };
+        let offset = (found.rest + side.min(Vectors::splat(simd, 0.0))) * splat(simd, 0.5);
+        let (blend, cost) = blend(found, offset, side);
+        // Swaps the eight-way length of the straight line to a sole goal for its true length, so
+        // that ranks meet those of agents who see the goal.
+        let rounding =
+            distance - plain_length(way_to(found.node(), found.briefs.goal, offset)) * cell_size;
+        let rounding = only::<S>(has::<S>(flags, SOLE_GOAL), rounding);
+        rank = is_blended.select((cost * units_a_cost + rounding).max(0.0), rank);
+        direction = blend.or(is_blended & !goes_straight, direction);
+    }
+
+    let remaining =
+        has::<S>(flags, ARRIVES).select(only::<S>(moves, distance), splat(simd, f32::INFINITY));
     [
-        direction[0],
-        direction[1],
+        direction.x,
+        direction.y,
         rank,
-        has(flags, CUT_OFF).select(-remaining, remaining),
+        has::<S>(flags, CUT_OFF).select(-remaining, remaining),
     ]
 }
 
@@ -80,14 +62,13 @@ pub fn finish<S: Simd>(
 /// agent's place beside its node, and `side` the signs of that.
 #[inline(always)]
 fn blend<S: Simd>(
-    simd: S,
-    found: &Found<S>,
-    offset: Pair<S>,
-    side: Pair<S>,
-) -> (Pair<S>, Floats<S>) {
-    let zero = Floats::splat(simd, 0.0);
-    let (node, cost) = (found.node, found.costs[0]);
-    let costs = [found.costs[1], found.costs[2], found.costs[3]];
+    found: &LookUp<S>,
+    offset: Vectors<S>,
+    side: Vectors<S>,
+) -> (Vectors<S>, Floats<S>) {
+    let (node, cost, around) = (found.node(), found.own[0].costs(), &found.around);
+    let one = splat(cost.token(), 1.0);
+    let costs = [around[0].costs(), around[1].costs(), around[2].costs()];
     let (across, down) = (
         costs[0].simd_le(cost + MARGIN),
         costs[1].simd_le(cost + MARGIN),
@@ -103,95 +84,72 @@ fn blend<S: Simd>(
         costs[2].simd_gt(cost + REPELLING),
     ];
 
-    let (x, y) = (offset[0].abs(), offset[1].abs());
-    let (own_weight, weights) = ((1.0 - x) * (1.0 - y), [x * (1.0 - y), (1.0 - x) * y, x * y]);
-    let own = way_to(node, found.anchors[0], offset);
-    let across = share(
-        own,
-        way_to(node, found.anchors[1], offset),
-        counts[0],
-        weights[0],
-    );
-    let down = share(
-        own,
-        way_to(node, found.anchors[2], offset),
-        counts[1],
-        weights[1],
-    );
-    let diagonal = share(
-        own,
-        way_to(node, found.anchors[3], offset),
-        counts[2],
-        weights[2],
-    );
-    let mut sum = [
-        (own[0] * own_weight + across[0]) + (down[0] + diagonal[0]),
-        (own[1] * own_weight + across[1]) + (down[1] + diagonal[1]),
-    ];
-    let slope = -(STRAIGHT as f32) / own[0].abs().max(own[1].abs()).max(TINY);
+    let (x, y) = (offset.x.abs(), offset.y.abs());
+    let (own_weight, weights) = ((one - x) * (one - y), [x * (one - y), (one - x) * y, x * y]);
+    let own = way_to(node, found.own[0].anchors(), offset);
+    let mut shares = [own; 3];
+    for index in 0..3 {
+        let way = way_to(node, around[index].anchors(), offset);
+        shares[index] = share(own, way, counts[index], weights[index]);
+    }
+    let sum = (own * own_weight + shares[0]) + (shares[1] + shares[2]);
+    let slope = one * -(STRAIGHT as f32) / own.x.abs().max(own.y.abs()).max(TINY);
 
     // Only the agent's own node knows whether it may go towards a wall's side.
-    let mut rise = [zero; 2];
-    for axis in 0..2 {
-        let outward = own[axis] * side[axis];
-        let is_barred = (repels[axis] | repels[2])
-            & outward.simd_le(0.0)
-            & (sum[axis] * side[axis]).simd_gt(0.0);
-        sum[axis] = is_barred.select(zero, sum[axis]);
-        rise[axis] = counts[axis].select(float(costs[axis] - cost), outward * slope);
+    let (mut sum, mut rise) = ([sum.x, sum.y], [one; 2]);
+    for (axis, (own, side)) in [(own.x, side.x), (own.y, side.y)].into_iter().enumerate() {
+        let outward = own * side;
+        let is_barred =
+            (repels[axis] | repels[2]) & outward.simd_le(0.0) & (sum[axis] * side).simd_gt(0.0);
+        sum[axis] = only::<S>(!is_barred, sum[axis]);
+        rise[axis] = counts[axis].select(float::<S>(costs[axis] - cost), outward * slope);
     }
-    let diagonal_rise = (repels[2] | !counts[2]).select(rise[0] + rise[1], float(costs[2] - cost));
+    let diagonal_rise =
+        (repels[2] | !counts[2]).select(rise[0] + rise[1], float::<S>(costs[2] - cost));
     let rise = rise[0] * weights[0] + rise[1] * weights[1] + diagonal_rise * weights[2];
-    let length = length(sum).max(TINY);
+    let sum = Vectors::<S> {
+        x: sum[0],
+        y: sum[1],
+    };
     (
-        [sum[0] / length, sum[1] / length],
-        float(cost & (STRANDED - 1)) + rise,
+        sum / sum.length().max(TINY),
+        float::<S>(cost & (STRANDED - 1)) + rise,
     )
-}
-
-#[inline(always)]
-fn has<S: Simd>(flags: u32x16<S>, flag: u32) -> mask32x16<S> {
-    (flags & flag).simd_eq(flag)
 }
 
 /// Reads a difference that has wrapped as negative.
 #[inline(always)]
-fn float<S: Simd>(value: u32x16<S>) -> Floats<S> {
-    value.cast_signed().to_float()
+fn float<S: Simd>(value: Bits<S>) -> Floats<S> {
+    value.bitcast::<Ints<S>>().to_float()
 }
 
 #[inline(always)]
-fn between<S: Simd>(from: u32x16<S>, to: u32x16<S>) -> Pair<S> {
-    [
-        float((to & Anchor::MASK) - (from & Anchor::MASK)),
-        float((to >> Anchor::BITS) - (from >> Anchor::BITS)),
-    ]
-}
-
-#[inline(always)]
-fn way_to<S: Simd>(node: u32x16<S>, anchor: u32x16<S>, offset: Pair<S>) -> Pair<S> {
-    let [x, y] = between(node, anchor);
-    [x - offset[0], y - offset[1]]
+fn way_to<S: Simd>(node: [Ints<S>; 2], anchor: Bits<S>, offset: Vectors<S>) -> Vectors<S> {
+    let [x, y] = unpack::<S>(anchor);
+    Vectors {
+        x: (x - node[0]).to_float(),
+        y: (y - node[1]).to_float(),
+    } - offset
 }
 
 /// The part of `own` that runs along a neighbour's `way`, if it `counts`. Ways that are opposed
 /// therefore do not cancel: the agent's own node decides.
 #[inline(always)]
-fn share<S: Simd>(own: Pair<S>, way: Pair<S>, counts: mask32x16<S>, weight: Floats<S>) -> Pair<S> {
-    let along = (way[0] * own[0] + way[1] * own[1]).max(0.0) * weight
-        / (way[0] * way[0] + way[1] * way[1]).max(TINY);
-    let along = counts.select(along, Floats::splat(along.token(), 0.0));
-    [way[0] * along, way[1] * along]
-}
-
-#[inline(always)]
-fn length<S: Simd>([x, y]: Pair<S>) -> Floats<S> {
-    (x * x + y * y).sqrt()
+fn share<S: Simd>(
+    own: Vectors<S>,
+    way: Vectors<S>,
+    counts: Mask<S>,
+    weight: Floats<S>,
+) -> Vectors<S> {
+    way * only::<S>(
+        counts,
+        way.dot(own).max(0.0) * weight / way.length_squared().max(TINY),
+    )
 }
 
 /// The length of a route that keeps to eight directions.
 #[inline(always)]
-fn plain_length<S: Simd>([x, y]: Pair<S>) -> Floats<S> {
-    let (x, y) = (x.abs(), y.abs());
+fn plain_length<S: Simd>(way: Vectors<S>) -> Floats<S> {
+    let (x, y) = (way.x.abs(), way.y.abs());
     x.max(y) + x.min(y) * ((DIAGONAL - STRAIGHT) as f32 / STRAIGHT as f32)
 }

@@ -1,172 +1,175 @@
-//! Reads the nodes of up to 16 agents that share a route.
+//! Finds out, for a vector of agents, what each heads for or which nodes it blends.
 
 use fearless_simd::prelude::*;
-use fearless_simd::{f32x16, mask32x16, u32x16};
-use glam::{IVec2, Vec2};
+use glam::IVec2;
 
-use super::source::Source;
-use super::{BELOW, BLENDED, Found, LANES, RIGHT, SOLE_GOAL};
-use crate::field::lattice::{Anchor, DIAGONAL, STRAIGHT};
-use crate::field::solve::{Nodes, Values, each_lane};
+use super::brief::Briefs;
+use super::nodes::{Leaders, Nodes, fetch};
+use super::routes::Routes;
+use super::{BLENDED, SOLE_GOAL};
+use crate::field::lattice::{Anchor, DIAGONAL, HALF_CELL_LIMIT, STRAIGHT};
+use crate::lanes::{Bits, Floats, Ints, Mask, Vectors, flag, has, set_bits};
+use crate::terrain::Grid;
 
-/// Fills in the lanes of `found` that are `members`.
-#[inline(always)]
-pub fn look_up<S: Simd>(
-    source: &mut Source,
-    members: mask32x16<S>,
-    half_cells: Nodes<S>,
-    position: [f32x16<S>; 2],
-    found: &mut Found<S>,
-) {
-    let (simd, lattice) = (position[0].token(), source.lattice);
-    let halves = [
-        half_cells[0] - lattice.first_half.x,
-        half_cells[1] - lattice.first_half.y,
-    ];
-    let node = [halves[0] >> 1, halves[1] >> 1];
-    let inside = members & within(node, lattice.size);
-    source.reader.look_ahead(node, inside);
-    // Agents come in spatial order, so these probably need what the last ones did.
-    let has_neighbours = source.was_blended;
-    let [cost, anchor] = if has_neighbours {
-        read_square(source, halves, inside, found)
-    } else {
-        source.reader.gather(node, inside)
-    };
-    let ordinary = inside & cost.simd_lt(source.ordinary_below);
-    let none = u32x16::splat(simd, 0);
+pub struct LookUp<'a, S: Simd> {
+    groups: &'a [u16],
+    leaders: Leaders<'a>,
+    /// Its flags, target and base become the agents' own.
+    pub briefs: Briefs<S>,
+    pub position: Vectors<S>,
+    /// The half cell that each is in, counted from the lattice's first, and how far into it.
+    pub halves: [Ints<S>; 2],
+    pub rest: Vectors<S>,
+    /// The lanes that the next fetch is for.
+    wanted: Mask<S>,
+    pub own: [Nodes<S>; 1],
+    /// The nearest nodes across, down and diagonally.
+    pub around: [Nodes<S>; 3],
+}
 
-    let (mut blended, mut unusual) = (ordinary, members & !ordinary);
-    if let Some((goal, heading)) = source.sole {
-        let sees_goal = ordinary & anchor.simd_eq(Anchor::new(goal).0);
-        let (x, y) = (
-            (node[0] - goal.x).unsigned_abs(),
-            (node[1] - goal.y).unsigned_abs(),
-        );
-        blended &= !(sees_goal
-            & cost.simd_eq(x.max(y) * STRAIGHT + x.min(y) * (DIAGONAL - STRAIGHT) + heading.base));
-        found.flags |=
-            sees_goal.select(none + heading.flags, none) | ordinary.select(none + SOLE_GOAL, none);
-        found.target[0] = members.select(f32x16::splat(simd, heading.target.x), found.target[0]);
-        found.target[1] = members.select(f32x16::splat(simd, heading.target.y), found.target[1]);
-        found.base = members.select(none + heading.base, found.base);
-        found.goal = members.select(none + Anchor::new(goal).0, found.goal);
-    } else {
-        // A node where routes end is its own anchor.
-        let last = [
-            (anchor & Anchor::MASK).cast_signed() - Anchor::REACH,
-            (anchor >> Anchor::BITS).cast_signed() - Anchor::REACH,
-        ];
-        let leads_inside = ordinary & within(last, lattice.size);
-        blended = leads_inside & source.reader.gather(last, leads_inside)[1].simd_ne(anchor);
-        unusual = members & !blended;
-    }
-
-    if unusual.any_true() {
-        let mut singles = Singles {
-            node: [node[0].to_array(), node[1].to_array()],
-            cost: cost.to_array(),
-            anchor: anchor.to_array(),
-            place: [position[0].to_array(), position[1].to_array()],
-            flags: [0; LANES],
+impl<'a, S: Simd> LookUp<'a, S> {
+    #[inline(always)]
+    pub fn new(routes: &Routes, grid: &Grid, groups: &'a [u16], position: Vectors<S>) -> Self {
+        let simd = position.x.token();
+        let first = routes.brief(groups[0]);
+        let differing = |of: &dyn Fn(u16) -> u16| {
+            groups
+                .iter()
+                .fold(0, |bits, &group| bits | (of(group) ^ of(groups[0])))
         };
-        singles.head(source, unusual.to_bitmask() as u16);
-        let flags = u32x16::from_slice(simd, &singles.flags);
-        found.flags |= flags;
-        found.target[0] =
-            unusual.select(f32x16::from_slice(simd, &singles.place[0]), found.target[0]);
-        found.target[1] =
-            unusual.select(f32x16::from_slice(simd, &singles.place[1]), found.target[1]);
-        found.base = unusual.select(u32x16::from_slice(simd, &singles.cost), found.base);
-        blended |= (flags & BLENDED).simd_ne(0);
-    }
-
-    source.was_blended = blended.any_true();
-    if source.was_blended {
-        let side = [halves[0] & 1, halves[1] & 1];
-
-        let packed = (node[0] + Anchor::REACH) | (node[1] + Anchor::REACH) << Anchor::BITS;
-        found.flags |= blended.select(
-            (side[0].cast_unsigned() * RIGHT) | (side[1].cast_unsigned() * BELOW) | BLENDED,
-            none,
-        );
-        found.node = blended.select(packed.cast_unsigned(), found.node);
-        if !has_neighbours {
-            read_square(source, halves, blended, found);
+        let is_shared =
+            differing(&|group| group) == 0 || differing(&|group| routes.brief(group).leader) == 0;
+        let (leaders, briefs) = if is_shared {
+            (Leaders::Shared(groups[0]), first.for_all(simd))
+        } else {
+            (
+                Leaders::Various(groups),
+                Briefs::of_each(
+                    simd,
+                    #[inline(always)]
+                    |lane| routes.brief(groups[lane]),
+                ),
+            )
+        };
+        let (half_x, x) = half_cells::<S>(position.x, grid.anchor.x, grid.cell_size);
+        let (half_y, y) = half_cells::<S>(position.y, grid.anchor.y, grid.cell_size);
+        let halves = [half_x - briefs.first_half[0], half_y - briefs.first_half[1]];
+        let node = [halves[0] >> 1, halves[1] >> 1];
+        let own = Nodes::place(node, briefs.stride);
+        Self {
+            groups,
+            leaders,
+            briefs,
+            position,
+            halves,
+            rest: Vectors { x, y },
+            wanted: within::<S>(node, briefs.size),
+            own: [own],
+            around: [own; 3],
         }
     }
-}
 
-/// Notes the four nodes round each agent in `lanes`, and returns the values of its own.
-#[inline(always)]
-fn read_square<S: Simd>(
-    source: &Source,
-    halves: Nodes<S>,
-    lanes: mask32x16<S>,
-    found: &mut Found<S>,
-) -> Values<S> {
-    let [top, low] = source
-        .reader
-        .gather_squares([(halves[0] - 1) >> 1, (halves[1] - 1) >> 1], lanes);
-    let (is_right, is_below) = ((halves[0] & 1).simd_eq(1), (halves[1] & 1).simd_eq(1));
-    let own_row = [
-        pick(is_below, top[0], low[0]),
-        pick(is_below, top[1], low[1]),
-    ];
-    let other_row = [
-        pick(is_below, low[0], top[0]),
-        pick(is_below, low[1], top[1]),
-    ];
-    let own = pick(is_right, own_row[0], own_row[1]);
-    note(found, 0, lanes, own);
-    note(found, 1, lanes, pick(is_right, own_row[1], own_row[0]));
-    note(found, 2, lanes, pick(is_right, other_row[0], other_row[1]));
-    note(found, 3, lanes, pick(is_right, other_row[1], other_row[0]));
-    own
-}
+    #[inline(always)]
+    pub fn node(&self) -> [Ints<S>; 2] {
+        [self.halves[0] >> 1, self.halves[1] >> 1]
+    }
 
-#[inline(always)]
-fn pick<S: Simd>(mask: mask32x16<S>, set: Values<S>, clear: Values<S>) -> Values<S> {
-    [mask.select(set[0], clear[0]), mask.select(set[1], clear[1])]
-}
+    #[inline(always)]
+    pub fn fetch_own(&mut self, routes: &Routes) {
+        fetch(&mut self.own, self.wanted, routes, self.leaders);
+    }
 
-#[inline(always)]
-fn within<S: Simd>([x, y]: Nodes<S>, size: IVec2) -> mask32x16<S> {
-    x.cast_unsigned().simd_lt(size.x as u32) & y.cast_unsigned().simd_lt(size.y as u32)
-}
+    #[inline(always)]
+    pub fn fetch_around(&mut self, routes: &Routes) {
+        fetch(&mut self.around, self.wanted, routes, self.leaders);
+    }
 
-#[inline(always)]
-fn note<S: Simd>(
-    found: &mut Found<S>,
-    index: usize,
-    lanes: mask32x16<S>,
-    [cost, anchor]: Values<S>,
-) {
-    found.costs[index] = lanes.select(cost, found.costs[index]);
-    found.anchors[index] = lanes.select(anchor, found.anchors[index]);
-}
+    /// Comes between the two fetches.
+    #[inline(always)]
+    pub fn decide(&mut self, routes: &mut Routes) {
+        let (briefs, node) = (self.briefs, self.node());
+        let (cost, anchor) = (self.own[0].costs(), self.own[0].anchors());
+        let ordinary = within::<S>(node, briefs.size) & cost.simd_lt(briefs.ordinary_below);
+        let has_sole_goal = has::<S>(briefs.flags, SOLE_GOAL);
 
-/// Lanes to be dealt with one at a time.
-struct Singles {
-    node: [[i32; LANES]; 2],
-    anchor: [u32; LANES],
-    /// The node's, and afterwards the target's.
-    cost: [u32; LANES],
-    /// The agent's position, and afterwards its target.
-    place: [[f32; LANES]; 2],
-    flags: [u32; LANES],
-}
+        let sees_goal = ordinary & has_sole_goal & anchor.simd_eq(briefs.goal);
+        let last = unpack::<S>(anchor);
+        let x: Bits<S> = (node[0] - last[0]).max(last[0] - node[0]).bitcast();
+        let y: Bits<S> = (node[1] - last[1]).max(last[1] - node[1]).bitcast();
+        let plain_cost = x.max(y) * STRAIGHT + x.min(y) * (DIAGONAL - STRAIGHT) + briefs.base;
+        let mut usual = ordinary & has_sole_goal;
+        let leads_inside = ordinary & !has_sole_goal & within::<S>(last, briefs.size);
+        if leads_inside.any_true() {
+            // A node where routes end is its own anchor.
+            let mut lasts = [Nodes::<S>::place(last, briefs.stride)];
+            fetch(&mut lasts, leads_inside, routes, self.leaders);
+            usual |= leads_inside & lasts[0].anchors().simd_ne(anchor);
+        }
+        let blended = usual & !(sees_goal & cost.simd_eq(plain_cost));
+        self.briefs.flags = sees_goal
+            .select(briefs.flags, flag::<S>(usual & has_sole_goal, SOLE_GOAL))
+            | flag::<S>(blended, BLENDED);
 
-impl Singles {
+        let unusual = !usual & briefs.size[0].simd_ne(0);
+        if unusual.any_true() {
+            self.head_singly(routes, unusual.to_bitmask(), &node, &anchor);
+        }
+        self.wanted = has::<S>(self.briefs.flags, BLENDED);
+        if self.wanted.any_true() {
+            let [x, y] = node;
+            let (across, down) = (
+                x + (self.halves[0] & 1) * 2 - 1,
+                y + (self.halves[1] & 1) * 2 - 1,
+            );
+            self.around = [
+                Nodes::place([across, y], briefs.stride),
+                Nodes::place([x, down], briefs.stride),
+                Nodes::place([across, down], briefs.stride),
+            ];
+        }
+    }
+
     #[inline(never)]
-    fn head(&mut self, source: &mut Source, lanes: u16) {
-        for lane in each_lane(lanes) {
-            let node = IVec2::new(self.node[0][lane], self.node[1][lane]);
-            let position = Vec2::new(self.place[0][lane], self.place[1][lane]);
+    fn head_singly(
+        &mut self,
+        routes: &mut Routes,
+        lanes: u64,
+        [x, y]: &[Ints<S>; 2],
+        anchors: &Bits<S>,
+    ) {
+        for lane in set_bits(lanes) {
+            let Some(source) = routes.source(self.groups[lane]) else {
+                continue;
+            };
+            let (node, cost) = (IVec2::new(x[lane], y[lane]), self.own[0].costs()[lane]);
             let heading =
-                source.heading(node, self.cost[lane], Anchor(self.anchor[lane]), position);
-            (self.flags[lane], self.cost[lane]) = (heading.flags, heading.base);
-            (self.place[0][lane], self.place[1][lane]) = heading.target.into();
+                source.heading(node, cost, Anchor(anchors[lane]), self.position.lane(lane));
+            (self.briefs.flags[lane], self.briefs.base[lane]) = (heading.flags, heading.base);
+            self.briefs.target.set_lane(lane, heading.target);
         }
     }
+}
+
+/// As [`Anchor::node`].
+#[inline(always)]
+pub fn unpack<S: Simd>(anchors: Bits<S>) -> [Ints<S>; 2] {
+    [
+        (anchors & Anchor::MASK).bitcast::<Ints<S>>() - Anchor::REACH,
+        (anchors >> Anchor::BITS).bitcast::<Ints<S>>() - Anchor::REACH,
+    ]
+}
+
+#[inline(always)]
+fn within<S: Simd>([x, y]: [Ints<S>; 2], size: [Bits<S>; 2]) -> Mask<S> {
+    x.bitcast::<Bits<S>>().simd_lt(size[0]) & y.bitcast::<Bits<S>>().simd_lt(size[1])
+}
+
+/// [`crate::field::lattice::half_cell_at`] along one axis, and how far into that half cell each lies.
+#[inline(always)]
+fn half_cells<S: Simd>(position: Floats<S>, anchor: f32, cell_size: f32) -> (Ints<S>, Floats<S>) {
+    let halves = ((position - anchor) / cell_size * 2.0)
+        .max(-HALF_CELL_LIMIT)
+        .min(HALF_CELL_LIMIT);
+    let whole: Ints<S> = halves.floor().to_int();
+    (whole, halves - whole.to_float::<Floats<S>>())
 }

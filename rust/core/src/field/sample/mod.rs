@@ -1,24 +1,29 @@
-//! What agents steer by. For every 16 agents, [`look_up`] reads their nodes, [`source`] deals with
-//! the unusual ones singly, and [`blend`] does the arithmetic.
+//! What agents steer by. For every vector of agents, [`look_up`] reads their nodes, [`source`] deals
+//! with the unusual ones singly, and [`blend`] does the arithmetic.
 
 mod blend;
+mod brief;
 mod look_up;
+mod nodes;
+mod routes;
 mod source;
 
+use arrayvec::ArrayVec;
 use fearless_simd::prelude::*;
-use fearless_simd::{Level, dispatch, f32x16, i32x16, u16x16, u32x16};
+use fearless_simd::{Level, dispatch};
 use glam::Vec2;
 
-use self::look_up::look_up;
+pub(super) use self::brief::Brief;
+use self::look_up::LookUp;
+use self::routes::Routes;
 use self::source::Source;
-use super::lattice::HALF_CELL_LIMIT;
 use super::view::View;
 use super::{Fields, NO_GROUP, Samples};
-use crate::terrain::Terrain;
+use crate::lanes::{Floats, MAX_LANES, Vectors, store};
+use crate::terrain::{Grid, Terrain};
 
-const LANES: usize = 16;
-/// How many groups' sources are kept at hand.
-const CACHED: usize = 8;
+/// This many vectors take each step in turn.
+const BATCH: usize = 4;
 
 /// The agent heads for its target.
 const STRAIGHT_ON: u32 = 1;
@@ -29,39 +34,6 @@ const ARRIVES: u32 = 4;
 const CUT_OFF: u32 = 8;
 /// Every route leads to `goal`, which is now at the target.
 const SOLE_GOAL: u32 = 16;
-/// It is to the right of its node, or below it.
-const RIGHT: u32 = 32;
-const BELOW: u32 = 64;
-
-/// What the lookups found for each agent. Nodes are packed as anchors are.
-struct Found<S: Simd> {
-    flags: u32x16<S>,
-    target: [f32x16<S>; 2],
-    /// The route cost left at the target.
-    base: u32x16<S>,
-    node: u32x16<S>,
-    goal: u32x16<S>,
-    /// Of the agent's node, and of the nearest ones across, down and diagonally.
-    costs: [u32x16<S>; 4],
-    anchors: [u32x16<S>; 4],
-}
-
-impl<S: Simd> Found<S> {
-    #[inline(always)]
-    fn nothing(simd: S) -> Self {
-        let zero = u32x16::splat(simd, 0);
-        Self {
-            flags: zero,
-            target: [f32x16::splat(simd, 0.0); 2],
-            base: zero,
-            node: zero,
-            goal: zero,
-            costs: [zero; 4],
-            anchors: [zero; 4],
-        }
-    }
-}
-
 impl Fields {
     /// Thread-safe. All slices are equally long, a multiple of 16, and `group` indexes the groups
     /// of the last [`Self::advance`].
@@ -74,7 +46,25 @@ impl Fields {
         y: &[f32],
         out: Samples,
     ) {
-        self.sample_views(&self.views, simd, terrain, group, [x, y], out);
+        let routes = &mut Routes::new(self, terrain, simd, &self.views, &self.briefs);
+        sample(simd, routes, terrain.grid(), group, [x, y], out);
+    }
+
+    /// Follows every change to the views or to their routes.
+    pub(super) fn brief_groups(&mut self, terrain: &Terrain, simd: Level) {
+        self.briefs.clear();
+        for view in &self.views {
+            let brief = view.as_ref().map_or(Brief::NONE, |view| {
+                let leaders = self.briefs.get(view.leader as usize).copied();
+                leaders.unwrap_or_else(|| self.brief(view, terrain, simd))
+            });
+            self.briefs.push(brief);
+        }
+    }
+
+    fn brief(&self, view: &View, terrain: &Terrain, simd: Level) -> Brief {
+        Source::new(self, view, terrain, simd)
+            .map_or(Brief::NONE, |source| Brief::new(view.leader, &source))
     }
 
     /// The direction and the remaining distance at one position.
@@ -85,90 +75,71 @@ impl Fields {
         terrain: &Terrain,
         position: Vec2,
     ) -> (Vec2, f32) {
-        let mut group = [NO_GROUP; LANES];
+        let mut group = [NO_GROUP; MAX_LANES];
         group[0] = 0;
-        let [mut dir_x, mut dir_y, mut rank, mut remaining] = [[0.0; LANES]; 4];
+        let [mut dir_x, mut dir_y, mut rank, mut remaining] = [[0.0; MAX_LANES]; 4];
         let out = Samples {
             dir_x: &mut dir_x,
             dir_y: &mut dir_y,
             rank: &mut rank,
             remaining: &mut remaining,
         };
-        self.sample_views(
-            &[Some(view)],
-            simd,
-            terrain,
-            &group,
-            [&[position.x; LANES], &[position.y; LANES]],
-            out,
-        );
+        let (views, briefs) = ([Some(view)], [self.brief(&view, terrain, simd)]);
+        let routes = &mut Routes::new(self, terrain, simd, &views, &briefs);
+        let positions = [&[position.x; MAX_LANES][..], &[position.y; MAX_LANES]];
+        sample(simd, routes, terrain.grid(), &group, positions, out);
         (Vec2::new(dir_x[0], dir_y[0]), remaining[0])
-    }
-
-    fn sample_views(
-        &self,
-        views: &[Option<View>],
-        level: Level,
-        terrain: &Terrain,
-        group: &[u16],
-        [x, y]: [&[f32]; 2],
-        out: Samples,
-    ) {
-        let grid = terrain.grid();
-        let mut cached_groups = [NO_GROUP; CACHED];
-        let mut sources: [Option<Source>; CACHED] = Default::default();
-        let leader_of = |group: u16| {
-            views
-                .get(group as usize)
-                .and_then(Option::as_ref)
-                .map_or(NO_GROUP, |view| view.leader)
-        };
-        dispatch!(level, simd => {
-            for (block, groups) in group.as_chunks::<LANES>().0.iter().enumerate() {
-                let rows = block * LANES..(block + 1) * LANES;
-                let position = [f32x16::from_slice(simd, &x[rows.clone()]), f32x16::from_slice(simd, &y[rows.clone()])];
-                let (half_x, rest_x) = half_cells(position[0], grid.anchor.x, grid.cell_size);
-                let (half_y, rest_y) = half_cells(position[1], grid.anchor.y, grid.cell_size);
-                let leaders = if u16x16::from_slice(simd, groups).simd_eq(groups[0]).all_true() {
-                    u32x16::splat(simd, leader_of(groups[0]).into())
-                } else {
-                    u32x16::from_fn(simd, |lane| leader_of(groups[lane]).into())
-                };
-
-                let mut found = Found::nothing(simd);
-                let mut left = leaders.simd_ne(u32::from(NO_GROUP)).to_bitmask();
-                while left != 0 {
-                    let leader = leaders.as_slice()[left.trailing_zeros() as usize % LANES];
-                    let (members, place) = (leaders.simd_eq(leader), leader as usize % CACHED);
-                    left &= !members.to_bitmask();
-                    if std::mem::replace(&mut cached_groups[place], leader as u16) != leader as u16 {
-                        sources[place] = views[leader as usize].and_then(|view| Source::new(self, &view, terrain, level));
-                    }
-                    if let Some(source) = &mut sources[place] {
-                        look_up(source, members, [half_x, half_y], position, &mut found);
-                    }
-                }
-
-                let [dir_x, dir_y, rank, remaining] = blend::finish(simd, &found, position, [rest_x, rest_y], grid.cell_size);
-                dir_x.store_slice(&mut out.dir_x[rows.clone()]);
-                dir_y.store_slice(&mut out.dir_y[rows.clone()]);
-                rank.store_slice(&mut out.rank[rows.clone()]);
-                remaining.store_slice(&mut out.remaining[rows]);
-            }
-        });
     }
 }
 
-/// [`super::lattice::half_cell_at`] along one axis, and how far into that half cell each lies.
+fn sample(
+    level: Level,
+    routes: &mut Routes,
+    grid: &Grid,
+    groups: &[u16],
+    positions: [&[f32]; 2],
+    out: Samples,
+) {
+    dispatch!(level, simd => sample_with(simd, routes, grid, groups, positions, out));
+}
+
 #[inline(always)]
-fn half_cells<S: Simd>(position: f32x16<S>, anchor: f32, cell_size: f32) -> (i32x16<S>, f32x16<S>) {
-    let halves = ((position - anchor) / cell_size * 2.0)
-        .max(-HALF_CELL_LIMIT)
-        .min(HALF_CELL_LIMIT);
-    let truncated: i32x16<S> = halves.to_int();
-    let whole = truncated
-        .to_float::<f32x16<S>>()
-        .simd_gt(halves)
-        .select(truncated - 1, truncated);
-    (whole, halves - whole.to_float::<f32x16<S>>())
+fn sample_with<S: Simd>(
+    simd: S,
+    routes: &mut Routes,
+    grid: &Grid,
+    groups: &[u16],
+    [x, y]: [&[f32]; 2],
+    out: Samples,
+) {
+    let lanes = Floats::<S>::LEN;
+    let mut batch = ArrayVec::<LookUp<S>, BATCH>::new();
+    for first in (0..groups.len()).step_by(BATCH * lanes) {
+        let rows = (first..groups.len()).step_by(lanes).take(BATCH);
+        batch.clear();
+        for at in rows.clone() {
+            batch.push(LookUp::new(
+                routes,
+                grid,
+                &groups[at..at + lanes],
+                Vectors::load(simd, x, y, at),
+            ));
+        }
+        for look_up in &mut batch {
+            look_up.fetch_own(routes);
+        }
+        for look_up in &mut batch {
+            look_up.decide(routes);
+        }
+        for look_up in &mut batch {
+            look_up.fetch_around(routes);
+        }
+        for (look_up, at) in batch.iter().zip(rows) {
+            let [dir_x, dir_y, rank, remaining] = blend::finish(look_up, grid.cell_size);
+            store(dir_x, out.dir_x, at);
+            store(dir_y, out.dir_y, at);
+            store(rank, out.rank, at);
+            store(remaining, out.remaining, at);
+        }
+    }
 }

@@ -33,7 +33,7 @@ impl Heading {
 
 /// One group's route, with what most lookups need at hand.
 pub struct Source<'a> {
-    pub reader: Reader<'a>,
+    reader: Reader<'a>,
     pub lattice: &'a Lattice,
     solve: &'a Solve,
     task: Task<'a>,
@@ -49,8 +49,6 @@ pub struct Source<'a> {
     /// How far from its node an agent can stand, in world units.
     slack: f32,
     last_end: (Anchor, Option<End>),
-    /// Whether any of the last agents that were looked up needed blending.
-    pub was_blended: bool,
 }
 
 impl<'a> Source<'a> {
@@ -83,7 +81,6 @@ impl<'a> Source<'a> {
             slack: (lattice.width as f32 / 2.0 * cell_size - view.radius)
                 .clamp(0.0, 0.45 * cell_size),
             last_end: (Anchor::NONE, None),
-            was_blended: false,
         };
         if let Some(end) = route.ends.sole()
             && !source.flees()

@@ -21,7 +21,8 @@ use std::collections::BinaryHeap;
 use fearless_simd::Level;
 use glam::IVec2;
 
-pub(super) use reader::{Nodes, Reader, Values, each_lane};
+pub(super) use reader::Reader;
+pub(super) use store::Anchors;
 use store::{Slot, Store};
 
 use super::lattice::{Lattice, STRAIGHT, TileId};

@@ -1,5 +1,7 @@
 //! The costs and anchors of one field, kept only for the tiles that its wave has reached.
 
+use bytemuck::{Pod, Zeroable};
+
 use super::UNREACHED;
 use super::reader::Reader;
 use super::sweep::{each_pair, neighbour};
@@ -7,7 +9,7 @@ use crate::field::lattice::{Anchor, Lattice, TILE, TileId};
 use crate::field::patch::FRAMED;
 
 /// A value for each node of a tile, line by line.
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy, PartialEq, Pod, Zeroable)]
 #[repr(C, align(64))]
 pub struct Block(pub [[u32; TILE]; TILE]);
 
@@ -30,8 +32,9 @@ impl Block {
 pub type Frame = [[[u32; FRAMED]; 2]; 2];
 
 /// A tile's anchors with no bit to spare, which keeps a field under eight bytes a cell.
-#[derive(Clone)]
-pub struct Anchors([u8; Self::BYTES + 3]);
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+pub struct Anchors([u8; Anchors::BYTES + 3]);
 
 impl Anchors {
     pub const BITS: usize = 2 * Anchor::BITS as usize;
@@ -40,26 +43,13 @@ impl Anchors {
 
     #[inline(always)]
     pub fn get(&self, place: usize) -> u32 {
-        let bit = (place & 255) * Self::BITS;
-        (self.word(bit / 8) >> (bit % 8)) & Self::MASK
+        (self.word(place as u8) >> (place * Self::BITS % 8)) & Self::MASK
     }
 
-    /// The anchors at `place` and after it, with other bits above [`Self::MASK`].
+    /// The four bytes from the one in which the anchor at `place` begins.
     #[inline(always)]
-    pub fn two(&self, place: usize) -> [u32; 2] {
-        let bit = place * Self::BITS;
-        let bits = u64::from_le_bytes(*self.0[bit / 8..].first_chunk().expect("there is padding"))
-            >> (bit % 8);
-        [bits as u32, (bits >> Self::BITS) as u32]
-    }
-
-    #[inline(always)]
-    pub fn bytes(&self) -> &[u8] {
-        &self.0
-    }
-
-    #[inline(always)]
-    pub fn word(&self, byte: usize) -> u32 {
+    pub fn word(&self, place: u8) -> u32 {
+        let byte = place as usize * Self::BITS / 8;
         u32::from_le_bytes(*self.0[byte..].first_chunk().expect("there is padding"))
     }
 
