@@ -1,5 +1,7 @@
 //! Asks early for memory that the CPU cannot foresee the need of.
 
+/// How many rows ahead of its work a pass over the crowd asks.
+pub const ROWS_AHEAD: usize = 64;
 /// The bytes that one request brings.
 const CACHE_LINE: usize = 64;
 

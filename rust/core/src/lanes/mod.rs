@@ -40,6 +40,12 @@ pub fn splat<S: Simd>(simd: S, value: f32) -> Floats<S> {
     Floats::<S>::splat(simd, value)
 }
 
+/// 0, 1, 2 and so on.
+#[inline(always)]
+pub fn lane_numbers<S: Simd>(simd: S) -> Bits<S> {
+    Bits::<S>::from_fn(simd, |lane| lane as u32)
+}
+
 /// `values` where `mask` is set, and zero elsewhere.
 #[inline(always)]
 pub fn only<S: Simd>(mask: Mask<S>, values: Floats<S>) -> Floats<S> {

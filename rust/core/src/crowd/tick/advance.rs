@@ -7,20 +7,28 @@ use glam::{IVec2, Vec2};
 use super::super::index::Index;
 use super::super::rows::RowsMut;
 use super::super::tag;
-use super::contacts::{Contacts, Encounter};
+use super::contacts::Contacts;
 use super::links::Links;
+use super::meeting::Meeting;
 use super::near_walls::near_walls;
-use super::neighbours::{MOST_ROUNDS, Neighbours};
+
 use super::profile::{Profile, Profiles};
 use super::resolve::Move;
-use super::snapshot::{Agents, PAD, Snapshot};
-use super::windows::Windows;
+use super::snapshot::{PAD, Snapshot};
+
 use super::{CHUNK, Clock, walls};
 use crate::bounds::Bounds;
 use crate::check::WORLD_LIMIT;
-use crate::lanes::quads::Picks;
-use crate::lanes::{Bits, Floats, Mask, TINY, Vectors, has, set_lanes, splat, store, unit_clamp};
+
+use crate::lanes::{
+    Bits, Floats, Mask, TINY, Vectors, has, lane_numbers, set_lanes, splat, store, unit_clamp,
+};
+use crate::prefetch::ROWS_AHEAD;
 use crate::terrain::Terrain;
+
+/// Each stage is a long chain of arithmetic, so this many vectors take it in turn, and the CPU
+/// works on the next while it waits for the last.
+const BATCH: usize = 4;
 
 /// What happened in one chunk.
 #[derive(Default)]
@@ -51,8 +59,6 @@ struct Movers<S: Simd> {
     local: usize,
     live: Mask<S>,
     contacts: Contacts<S>,
-    made: Move<S>,
-    to: Vectors<S>,
 }
 
 /// The [`Outcome`] so far, lane by lane.
@@ -64,106 +70,57 @@ struct Tally<S: Simd> {
 }
 
 impl Advance<'_> {
-    /// Each stage is a long chain of arithmetic, so a few vectors take it in turn, and the CPU
-    /// works on the next while it waits for the last.
     #[inline(always)]
     pub fn run<S: Simd>(&self, simd: S, first: usize, mut output: RowsMut, outcome: &mut Outcome) {
-        const BATCH: usize = 4;
         let (view, lanes) = (self.snapshot.view(), Floats::<S>::LEN);
         let count = output.x.len().min(self.index.count() - first);
         outcome.arrived.fill(0);
         outcome.held.clear();
 
         let rows = PAD + first..PAD + first + count;
-        let windows = Windows::find(
-            simd,
-            self.index.padded_keys(),
-            self.index.layout.pitch,
-            rows,
-        );
-        let mut rounds = [Picks::new(Bits::<S>::splat(simd, 0)); MOST_ROUNDS];
-        let lane_numbers = Bits::<S>::from_fn(simd, |lane| lane as u32);
+        let mut meeting = Meeting::new(simd, &view, self.index, self.links, rows);
         let mut tally = Tally {
             least: Vectors::splat(simd, f32::MAX),
             greatest: Vectors::splat(simd, f32::MIN),
             drift: splat(simd, 0.0),
             lively: Mask::<S>::splat(simd, false),
         };
-        let mut encounters = ArrayVec::<Encounter<S>, 8>::new();
         let mut batch = ArrayVec::<Movers<S>, BATCH>::new();
+        let mut moves = ArrayVec::<Move<S>, BATCH>::new();
+        let mut ends = [Vectors::splat(simd, 0.0); BATCH];
         for start in (0..count).step_by(BATCH * lanes) {
             batch.clear();
+            moves.clear();
             for local in (start..count).step_by(lanes).take(BATCH) {
                 let at = PAD + first + local;
-                view.prefetch_run(windows.first::<S>(at)[2] + 96, lanes);
-                output.prefetch(local + 64, lanes);
-                self.links.prefetch(simd, &view, at + 48);
-                let agents = view.agents(simd, at);
-                let mut contacts = Contacts::new(agents, self.lookahead, self.clock.rate);
-                let own = lane_numbers + at as u32;
-                let mut neighbours =
-                    Neighbours::new(simd, &view, &windows, self.links, contacts.reach, at);
-                while !neighbours.is_finished() {
-                    let listed = neighbours.list(own, &mut rounds);
-                    for rounds in rounds[..listed].chunks(8) {
-                        encounters.clear();
-                        for rows in rounds {
-                            encounters
-                                .push(Encounter::new(agents.place, view.others(rows).place()));
-                        }
-                        for (rows, &encounter) in rounds.iter().zip(&encounters) {
-                            contacts.react(rows.rows().simd_ne(own), encounter, view.others(rows));
-                        }
-                    }
-                }
-                let zero = Vectors::splat(simd, 0.0);
+                output.prefetch(local + ROWS_AHEAD, lanes);
+                let mut contacts =
+                    Contacts::new(view.agents(simd, at), self.lookahead, self.clock.rate);
+                meeting.hold(simd, at, &mut contacts);
+                let live = lane_numbers(simd).simd_lt((count - local) as u32);
                 batch.push(Movers {
                     local,
-                    live: lane_numbers.simd_lt((count - local) as u32),
+                    live,
                     contacts,
-                    made: Move {
-                        velocity: zero,
-                        current: zero,
-                        step: zero,
-                        wall: zero,
-                    },
-                    to: zero,
                 });
             }
             for Movers {
-                local,
-                contacts,
-                made,
-                ..
-            } in &mut batch
+                local, contacts, ..
+            } in &batch
             {
-                *made = contacts
-                    .own
-                    .choose_move(contacts, &output.slot[*local..], self.clock);
+                moves.push((contacts.own).choose_move(
+                    contacts,
+                    &output.slot[*local..],
+                    self.clock,
+                ));
             }
-            for Movers {
-                local,
-                live,
-                contacts,
-                made,
-                to,
-            } in &mut batch
-            {
-                let profiles = Profiles::new(self.profiles, &output.cohort[*local..*local + lanes]);
-                *to = self.keep_off_walls(
-                    first + *local,
-                    *live,
-                    profiles,
-                    &contacts.own,
-                    made,
-                    &mut outcome.held,
-                );
-                made.step = *to - contacts.own.place.position;
+            for ((movers, made), to) in batch.iter().zip(&mut moves).zip(&mut ends) {
+                *to = self.keep_off_walls(first, movers, output.cohort, made, &mut outcome.held);
+                made.step = *to - movers.contacts.own.place.position;
             }
-            for movers in &batch {
-                outcome.arrived[movers.local / 64] |=
-                    self.conclude(movers, &mut output, &mut tally).to_bitmask()
-                        << (movers.local % 64);
+            for ((movers, made), &to) in batch.iter().zip(&moves).zip(&ends) {
+                let arrived = self.conclude(movers, made, to, &mut output, &mut tally);
+                outcome.arrived[movers.local / 64] |= arrived.to_bitmask() << (movers.local % 64);
             }
         }
         outcome.bounds = Bounds {
@@ -180,6 +137,8 @@ impl Advance<'_> {
     fn conclude<S: Simd>(
         &self,
         movers: &Movers<S>,
+        made: &Move<S>,
+        to: Vectors<S>,
         output: &mut RowsMut,
         tally: &mut Tally<S>,
     ) -> Mask<S> {
@@ -187,8 +146,6 @@ impl Advance<'_> {
             local,
             live,
             ref contacts,
-            ref made,
-            to,
         } = *movers;
         let agents = &contacts.own;
         let tags = agents.next_tags(contacts, made, self.clock);
@@ -217,13 +174,14 @@ impl Advance<'_> {
     #[inline(always)]
     fn keep_off_walls<S: Simd>(
         &self,
-        row: usize,
-        live: Mask<S>,
-        profiles: Profiles,
-        agents: &Agents<S>,
+        first_row: usize,
+        movers: &Movers<S>,
+        cohorts: &[u16],
         made: &mut Move<S>,
         held: &mut Vec<(u32, IVec2)>,
     ) -> Vectors<S> {
+        let agents = &movers.contacts.own;
+        let profiles = Profiles::new(self.profiles, &cohorts[movers.local..][..Floats::<S>::LEN]);
         let (from, radius) = (agents.place.position, agents.place.radius);
         let mut to = from + made.step;
         let reach = Vectors::<S> {
@@ -232,7 +190,7 @@ impl Advance<'_> {
         };
         let (low, high) = (from.min(to) - reach, from.max(to) + reach);
         let grounds: Bits<S> = profiles.each(radius.token(), |p| p.ground_number);
-        let mut left = live;
+        let mut left = movers.live;
         while let Some(first) = set_lanes::<S>(left).next() {
             let alike = left & grounds.simd_eq(grounds[first]);
             left &= !alike;
@@ -249,7 +207,7 @@ impl Advance<'_> {
                         agents.heading.lane(lane),
                     )
                 {
-                    held.push(((row + lane) as u32, cell));
+                    held.push(((first_row + movers.local + lane) as u32, cell));
                 }
             }
         }

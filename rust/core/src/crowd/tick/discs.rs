@@ -73,7 +73,7 @@ pub fn feel(discs: &[Disc], first: usize, pairs: &[[u32; 2]], view: &View, pushe
     for &[disc, agent] in pairs {
         let (index, agent) = (disc as usize - first, agent as usize);
         let disc = &discs[index];
-        let offset = disc.position - Vec2::new(view.x[agent], view.y[agent]);
+        let offset = disc.position - view.position(agent);
         let (away, distance) = offset.normalize_and_length();
         let overlap = disc.radius + view.radius[agent] - distance;
         if overlap > -TOUCHING * view.radius[agent] {

@@ -10,6 +10,7 @@ mod current;
 mod discs;
 mod jam;
 mod links;
+mod meeting;
 mod near_walls;
 mod neighbours;
 mod orders;
@@ -17,9 +18,9 @@ mod profile;
 mod reorder;
 mod resolve;
 mod rest;
+mod search;
 mod snapshot;
 mod steer;
-
 mod walls;
 mod windows;
 
@@ -39,8 +40,9 @@ use crate::timings::{Phase, Timings};
 use crate::workers::{Team, Workers};
 use advance::{Advance, Outcome};
 use census::Census;
-use links::{Links, Search};
+use links::Links;
 use orders::Orders;
+use search::Search;
 use snapshot::Snapshot;
 use steer::Steering;
 

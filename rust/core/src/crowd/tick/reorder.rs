@@ -6,7 +6,7 @@
 use fearless_simd::prelude::*;
 
 use super::CHUNK;
-use crate::lanes::{Bits, Ints, MAX_LANES, load, shuffle, store};
+use crate::lanes::{Bits, Ints, MAX_LANES, lane_numbers, load, shuffle, store};
 
 /// A column holds at least this many rows.
 pub const FEWEST_ROWS: usize = 2 * MAX_LANES;
@@ -37,7 +37,7 @@ pub fn reorder<S: Simd, const N: usize>(
             );
         }
         let is_stray = places.simd_ge(2 * lanes as u32);
-        let rows = Bits::<S>::from_fn(simd, |lane| lane as u32) + at as u32;
+        let rows = lane_numbers(simd) + at as u32;
         store(rows.compress(is_stray), &mut strays, stray_count);
         stray_count += is_stray.to_bitmask().count_ones() as usize;
     }

@@ -5,6 +5,7 @@
 
 use bytemuck::{Pod, Zeroable, cast_slice, cast_slice_mut};
 use fearless_simd::prelude::*;
+use glam::Vec2;
 
 use super::super::Rows;
 use super::CHUNK;
@@ -150,12 +151,17 @@ impl<'a> View<'a> {
         self.standing[row].0[1].to_bits()
     }
 
+    #[inline(always)]
+    pub fn position(&self, row: usize) -> Vec2 {
+        Vec2::new(self.x[row], self.y[row])
+    }
+
     pub fn mass(&self, row: usize) -> f32 {
         self.place[row].0[3]
     }
 
-    pub fn want(&self, row: usize) -> glam::Vec2 {
-        glam::Vec2::from_slice(&self.aim[row].0[2..])
+    pub fn want(&self, row: usize) -> Vec2 {
+        Vec2::from_slice(&self.aim[row].0[2..])
     }
 }
 

@@ -15,6 +15,7 @@ use crate::field::{Fields, Samples};
 use crate::lanes::{
     Bits, Floats, Ints, MAX_LANES, Mask, TINY, Vectors, flag, has, load, set_lanes, splat, store,
 };
+use crate::prefetch::ROWS_AHEAD;
 use crate::terrain::Terrain;
 
 /// With no acceleration given, an agent is at full speed in this many seconds.
@@ -57,9 +58,43 @@ impl Steering<'_> {
         first: usize,
         origins: &[i32],
         mut part: Part,
-        carried: Carried,
+        mut carried: Carried,
     ) {
-        let (rows, draft) = (self.rows, &mut Draft::zeroed());
+        let draft = &mut Draft::zeroed();
+        self.fetch(simd, origins, &mut part, &mut carried, draft);
+        let samples = Samples {
+            dir_x: &mut draft.heading_x[..origins.len()],
+            dir_y: &mut draft.heading_y[..origins.len()],
+            rank: &mut draft.rank[..origins.len()],
+            remaining: part.room,
+        };
+        (self.fields).sample(
+            simd.level(),
+            self.terrain,
+            carried.cohort,
+            part.x,
+            part.y,
+            samples,
+        );
+        let next = first + CHUNK;
+        for at in (0..origins.len()).step_by(Floats::<S>::LEN) {
+            part.prefetch(at + ROWS_AHEAD, Floats::<S>::LEN);
+            self.rows.prefetch(next + at, Floats::<S>::LEN);
+            let agents = self.steer(simd, &mut part, &carried, draft, at);
+            part.store(&agents, at);
+        }
+    }
+
+    #[inline(always)]
+    fn fetch<S: Simd>(
+        &self,
+        simd: S,
+        origins: &[i32],
+        part: &mut Part,
+        carried: &mut Carried,
+        draft: &mut Draft,
+    ) {
+        let rows = self.rows;
         reorder(
             simd,
             origins,
@@ -100,27 +135,6 @@ impl Steering<'_> {
         );
         for (cohort, &origin) in carried.cohort.iter_mut().zip(origins) {
             *cohort = rows.cohort[origin as usize];
-        }
-        let samples = Samples {
-            dir_x: &mut draft.heading_x[..origins.len()],
-            dir_y: &mut draft.heading_y[..origins.len()],
-            rank: &mut draft.rank[..origins.len()],
-            remaining: part.room,
-        };
-        (self.fields).sample(
-            simd.level(),
-            self.terrain,
-            carried.cohort,
-            part.x,
-            part.y,
-            samples,
-        );
-        let next = first + CHUNK;
-        for at in (0..origins.len()).step_by(Floats::<S>::LEN) {
-            part.prefetch(at + 64, Floats::<S>::LEN);
-            rows.prefetch(next + at, Floats::<S>::LEN);
-            let agents = self.steer(simd, &mut part, &carried, draft, at);
-            part.store(&agents, at);
         }
     }
 

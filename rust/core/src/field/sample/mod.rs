@@ -34,6 +34,7 @@ const ARRIVES: u32 = 4;
 const CUT_OFF: u32 = 8;
 /// Every route leads to `goal`, which is now at the target.
 const SOLE_GOAL: u32 = 16;
+
 impl Fields {
     /// Thread-safe. All slices are equally long, a multiple of 16, and `group` indexes the groups
     /// of the last [`Self::advance`].

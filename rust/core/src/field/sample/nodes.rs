@@ -10,6 +10,7 @@ use crate::field::lattice::TILE;
 use crate::field::solve::Anchors;
 use crate::lanes::{Bits, Ints, Mask, flag, set_bits};
 
+/// One for each lane.
 #[derive(Clone, Copy)]
 pub struct Nodes<S: Simd> {
     /// The node's tile and its place there; once fetched, its cost and the word with its anchor.
