@@ -11,7 +11,7 @@ use std::ops::{Add, AddAssign, Div, Mul, Range, Sub};
 
 use fearless_simd::prelude::*;
 
-pub use gather::gather;
+pub use gather::{gather, gather_near, gather_pairs};
 pub use shuffle::shuffle;
 
 /// The widest vector of `f32` on any CPU. Columns are padded to a multiple of it.

@@ -3,6 +3,7 @@
 use fearless_simd::prelude::*;
 
 use super::look_up::{LookUp, unpack};
+use super::nodes::Nodes;
 use super::{ARRIVES, BLENDED, CUT_OFF, SOLE_GOAL, STRAIGHT_ON};
 use crate::field::lattice::{DIAGONAL, STRAIGHT};
 use crate::field::solve::{MARGIN, STRANDED};
@@ -13,7 +14,11 @@ const REPELLING: u32 = STRAIGHT * 3 / 2;
 
 /// Direction in x and y, rank, and remaining distance.
 #[inline(always)]
-pub fn finish<S: Simd>(found: &LookUp<S>, cell_size: f32) -> [Floats<S>; 4] {
+pub fn finish<S: Simd>(
+    found: &LookUp<S>,
+    rows: &[[Nodes<S>; 2]; 2],
+    cell_size: f32,
+) -> [Floats<S>; 4] {
     let (flags, base) = (found.briefs.flags, found.briefs.base);
     let simd = flags.token();
     let to_target = found.briefs.target - found.position;
@@ -38,7 +43,7 @@ pub fn finish<S: Simd>(found: &LookUp<S>, cell_size: f32) -> [Floats<S>; 4] {
             y: ((found.halves[1] & 1) * 2 - 1).to_float(),
         };
         let offset = (found.rest + side.min(Vectors::splat(simd, 0.0))) * splat(simd, 0.5);
-        let (blend, cost) = blend(found, offset, side);
+        let (blend, cost) = blend(found, rows, offset, side);
         // Swaps the eight-way length of the straight line to a sole goal for its true length, so
         // that ranks meet those of agents who see the goal.
         let rounding =
@@ -63,12 +68,15 @@ pub fn finish<S: Simd>(found: &LookUp<S>, cell_size: f32) -> [Floats<S>; 4] {
 #[inline(always)]
 fn blend<S: Simd>(
     found: &LookUp<S>,
+    rows: &[[Nodes<S>; 2]; 2],
     offset: Vectors<S>,
     side: Vectors<S>,
 ) -> (Vectors<S>, Floats<S>) {
-    let (node, cost, around) = (found.node(), found.own[0].costs(), &found.around);
+    let [[own, across], [down, diagonal]] = rows;
+    let around = [across, down, diagonal];
+    let (node, cost) = (found.node(), own.costs);
     let one = splat(cost.token(), 1.0);
-    let costs = [around[0].costs(), around[1].costs(), around[2].costs()];
+    let costs = [around[0].costs, around[1].costs, around[2].costs];
     let (across, down) = (
         costs[0].simd_le(cost + MARGIN),
         costs[1].simd_le(cost + MARGIN),
@@ -86,10 +94,10 @@ fn blend<S: Simd>(
 
     let (x, y) = (offset.x.abs(), offset.y.abs());
     let (own_weight, weights) = ((one - x) * (one - y), [x * (one - y), (one - x) * y, x * y]);
-    let own = way_to(node, found.own[0].anchors(), offset);
+    let own = way_to(node, own.anchors, offset);
     let mut shares = [own; 3];
     for index in 0..3 {
-        let way = way_to(node, around[index].anchors(), offset);
+        let way = way_to(node, around[index].anchors, offset);
         shares[index] = share(own, way, counts[index], weights[index]);
     }
     let sum = (own * own_weight + shares[0]) + (shares[1] + shares[2]);

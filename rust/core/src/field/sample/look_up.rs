@@ -4,27 +4,21 @@ use fearless_simd::prelude::*;
 use glam::IVec2;
 
 use super::brief::Briefs;
-use super::nodes::{Leaders, Nodes, fetch};
+use super::nodes::{Lattices, Nodes, are_apart};
 use super::routes::Routes;
 use super::{BLENDED, SOLE_GOAL};
 use crate::field::lattice::{Anchor, DIAGONAL, HALF_CELL_LIMIT, STRAIGHT};
-use crate::lanes::{Bits, Floats, Ints, Mask, Vectors, flag, has, set_bits};
+use crate::lanes::{Bits, Floats, Ints, Mask, Vectors, flag, has, set_bits, set_lanes};
 use crate::terrain::Grid;
 
 pub struct LookUp<'a, S: Simd> {
-    groups: &'a [u16],
-    leaders: Leaders<'a>,
+    lattices: Lattices<'a, S>,
     /// Its flags, target and base become the agents' own.
     pub briefs: Briefs<S>,
     pub position: Vectors<S>,
     /// The half cell that each is in, counted from the lattice's first, and how far into it.
     pub halves: [Ints<S>; 2],
     pub rest: Vectors<S>,
-    /// The lanes that the next fetch is for.
-    wanted: Mask<S>,
-    pub own: [Nodes<S>; 1],
-    /// The nearest nodes across, down and diagonally.
-    pub around: [Nodes<S>; 3],
 }
 
 impl<'a, S: Simd> LookUp<'a, S> {
@@ -37,35 +31,29 @@ impl<'a, S: Simd> LookUp<'a, S> {
                 .iter()
                 .fold(0, |bits, &group| bits | (of(group) ^ of(groups[0])))
         };
-        let is_shared =
+        let are_one =
             differing(&|group| group) == 0 || differing(&|group| routes.brief(group).leader) == 0;
-        let (leaders, briefs) = if is_shared {
-            (Leaders::Shared(groups[0]), first.for_all(simd))
+        let briefs = if are_one {
+            first.for_all(simd)
         } else {
-            (
-                Leaders::Various(groups),
-                Briefs::of_each(
-                    simd,
-                    #[inline(always)]
-                    |lane| routes.brief(groups[lane]),
-                ),
+            Briefs::of_each(
+                simd,
+                #[inline(always)]
+                |lane| routes.brief(groups[lane]),
             )
         };
         let (half_x, x) = half_cells::<S>(position.x, grid.anchor.x, grid.cell_size);
         let (half_y, y) = half_cells::<S>(position.y, grid.anchor.y, grid.cell_size);
-        let halves = [half_x - briefs.first_half[0], half_y - briefs.first_half[1]];
-        let node = [halves[0] >> 1, halves[1] >> 1];
-        let own = Nodes::place(node, briefs.stride);
         Self {
-            groups,
-            leaders,
+            lattices: Lattices {
+                groups,
+                are_one,
+                stride: briefs.stride,
+            },
             briefs,
             position,
-            halves,
+            halves: [half_x - briefs.first_half[0], half_y - briefs.first_half[1]],
             rest: Vectors { x, y },
-            wanted: within::<S>(node, briefs.size),
-            own: [own],
-            around: [own; 3],
         }
     }
 
@@ -74,21 +62,46 @@ impl<'a, S: Simd> LookUp<'a, S> {
         [self.halves[0] >> 1, self.halves[1] >> 1]
     }
 
+    /// Each agent's own node, and the nearest across.
     #[inline(always)]
-    pub fn fetch_own(&mut self, routes: &Routes) {
-        fetch(&mut self.own, self.wanted, routes, self.leaders);
+    pub fn own_row(&self, routes: &Routes) -> [Nodes<S>; 2] {
+        let (node, across) = (self.node(), nearest_other::<S>(self.halves[0]));
+        (self.lattices).pairs(routes, node, across, within::<S>(node, self.briefs.size))
     }
 
+    /// For those who blend: the nearest nodes down and diagonally. It mends their [`Self::own_row`].
     #[inline(always)]
-    pub fn fetch_around(&mut self, routes: &Routes) {
-        fetch(&mut self.around, self.wanted, routes, self.leaders);
+    pub fn other_row(
+        &self,
+        routes: &Routes,
+        [_, across]: &mut [Nodes<S>; 2],
+        [down, diagonal]: &mut [Nodes<S>; 2],
+    ) {
+        let blended = has::<S>(self.briefs.flags, BLENDED);
+        if !blended.any_true() {
+            return;
+        }
+        let [x, y] = self.node();
+        let (column, row) = (
+            nearest_other::<S>(self.halves[0]),
+            nearest_other::<S>(self.halves[1]),
+        );
+        [*down, *diagonal] = self.lattices.pairs(routes, [x, row], column, blended);
+        for lane in set_lanes::<S>(blended & are_apart::<S>(x, column)) {
+            let reader = routes.reader(self.lattices.groups[lane]);
+            for (nodes, row) in [(&mut *across, y[lane]), (&mut *diagonal, row[lane])] {
+                let node = IVec2::new(column[lane], row);
+                (nodes.costs[lane], nodes.anchors[lane]) =
+                    (reader.cost(node), reader.anchor(node).0);
+            }
+        }
     }
 
-    /// Comes between the two fetches.
+    /// Chooses by their `own` nodes what the agents head for, and who blends.
     #[inline(always)]
-    pub fn decide(&mut self, routes: &mut Routes) {
+    pub fn decide(&mut self, routes: &mut Routes, own: &Nodes<S>) {
         let (briefs, node) = (self.briefs, self.node());
-        let (cost, anchor) = (self.own[0].costs(), self.own[0].anchors());
+        let (cost, anchor) = (own.costs, own.anchors);
         let ordinary = within::<S>(node, briefs.size) & cost.simd_lt(briefs.ordinary_below);
         let has_sole_goal = has::<S>(briefs.flags, SOLE_GOAL);
 
@@ -101,9 +114,8 @@ impl<'a, S: Simd> LookUp<'a, S> {
         let leads_inside = ordinary & !has_sole_goal & within::<S>(last, briefs.size);
         if leads_inside.any_true() {
             // A node where routes end is its own anchor.
-            let mut lasts = [Nodes::<S>::place(last, briefs.stride)];
-            fetch(&mut lasts, leads_inside, routes, self.leaders);
-            usual |= leads_inside & lasts[0].anchors().simd_ne(anchor);
+            let [lasts, _] = self.lattices.pairs(routes, last, last[0], leads_inside);
+            usual |= leads_inside & lasts.anchors.simd_ne(anchor);
         }
         let blended = usual & !(sees_goal & cost.simd_eq(plain_cost));
         self.briefs.flags = sees_goal
@@ -112,20 +124,7 @@ impl<'a, S: Simd> LookUp<'a, S> {
 
         let unusual = !usual & briefs.size[0].simd_ne(0);
         if unusual.any_true() {
-            self.head_singly(routes, unusual.to_bitmask(), &node, &anchor);
-        }
-        self.wanted = has::<S>(self.briefs.flags, BLENDED);
-        if self.wanted.any_true() {
-            let [x, y] = node;
-            let (across, down) = (
-                x + (self.halves[0] & 1) * 2 - 1,
-                y + (self.halves[1] & 1) * 2 - 1,
-            );
-            self.around = [
-                Nodes::place([across, y], briefs.stride),
-                Nodes::place([x, down], briefs.stride),
-                Nodes::place([across, down], briefs.stride),
-            ];
+            self.head_singly(routes, unusual.to_bitmask(), &node, own);
         }
     }
 
@@ -135,19 +134,29 @@ impl<'a, S: Simd> LookUp<'a, S> {
         routes: &mut Routes,
         lanes: u64,
         [x, y]: &[Ints<S>; 2],
-        anchors: &Bits<S>,
+        own: &Nodes<S>,
     ) {
         for lane in set_bits(lanes) {
-            let Some(source) = routes.source(self.groups[lane]) else {
+            let Some(source) = routes.source(self.lattices.groups[lane]) else {
                 continue;
             };
-            let (node, cost) = (IVec2::new(x[lane], y[lane]), self.own[0].costs()[lane]);
-            let heading =
-                source.heading(node, cost, Anchor(anchors[lane]), self.position.lane(lane));
+            let (node, cost) = (IVec2::new(x[lane], y[lane]), own.costs[lane]);
+            let heading = source.heading(
+                node,
+                cost,
+                Anchor(own.anchors[lane]),
+                self.position.lane(lane),
+            );
             (self.briefs.flags[lane], self.briefs.base[lane]) = (heading.flags, heading.base);
             self.briefs.target.set_lane(lane, heading.target);
         }
     }
+}
+
+/// Along one axis, the node that a half cell borders on.
+#[inline(always)]
+fn nearest_other<S: Simd>(half: Ints<S>) -> Ints<S> {
+    (half >> 1) + (half & 1) * 2 - 1
 }
 
 /// As [`Anchor::node`].

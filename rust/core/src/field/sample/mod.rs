@@ -15,14 +15,15 @@ use glam::Vec2;
 
 pub(super) use self::brief::Brief;
 use self::look_up::LookUp;
+use self::nodes::Nodes;
 use self::routes::Routes;
 use self::source::Source;
 use super::view::View;
 use super::{Fields, NO_GROUP, Samples};
-use crate::lanes::{Floats, MAX_LANES, Vectors, store};
+use crate::lanes::{Bits, Floats, MAX_LANES, Vectors, store};
 use crate::terrain::{Grid, Terrain};
 
-/// This many vectors take each step in turn.
+/// This many vectors take each step in turn, so that they wait for memory together.
 const BATCH: usize = 4;
 
 /// The agent heads for its target.
@@ -115,6 +116,11 @@ fn sample_with<S: Simd>(
 ) {
     let lanes = Floats::<S>::LEN;
     let mut batch = ArrayVec::<LookUp<S>, BATCH>::new();
+    let zero = Bits::<S>::splat(simd, 0);
+    let mut nodes = [[[Nodes {
+        costs: zero,
+        anchors: zero,
+    }; 2]; 2]; BATCH];
     for first in (0..groups.len()).step_by(BATCH * lanes) {
         let rows = (first..groups.len()).step_by(lanes).take(BATCH);
         batch.clear();
@@ -126,17 +132,17 @@ fn sample_with<S: Simd>(
                 Vectors::load(simd, x, y, at),
             ));
         }
-        for look_up in &mut batch {
-            look_up.fetch_own(routes);
+        for (look_up, [own, _]) in batch.iter().zip(&mut nodes) {
+            *own = look_up.own_row(routes);
         }
-        for look_up in &mut batch {
-            look_up.decide(routes);
+        for (look_up, [[own, _], _]) in batch.iter_mut().zip(&nodes) {
+            look_up.decide(routes, own);
         }
-        for look_up in &mut batch {
-            look_up.fetch_around(routes);
+        for (look_up, [own, other]) in batch.iter().zip(&mut nodes) {
+            look_up.other_row(routes, own, other);
         }
-        for (look_up, at) in batch.iter().zip(rows) {
-            let [dir_x, dir_y, rank, remaining] = blend::finish(look_up, grid.cell_size);
+        for ((look_up, nodes), at) in batch.iter().zip(&nodes).zip(rows) {
+            let [dir_x, dir_y, rank, remaining] = blend::finish(look_up, nodes, grid.cell_size);
             store(dir_x, out.dir_x, at);
             store(dir_y, out.dir_y, at);
             store(rank, out.rank, at);

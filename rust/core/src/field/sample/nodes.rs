@@ -1,81 +1,91 @@
-//! Reads a node for each lane.
-//!
-//! Placing, fetching and using the nodes are separate steps, so that the fetches of several vectors
-//! follow one another and wait for memory together.
+//! Reads two nodes side by side for each lane, which takes hardly longer than reading one.
 
 use fearless_simd::prelude::*;
 
 use super::routes::Routes;
 use crate::field::lattice::TILE;
 use crate::field::solve::Anchors;
-use crate::lanes::{Bits, Ints, Mask, flag, set_bits};
+use crate::lanes::{Bits, Ints, Mask, set_bits};
+
+const LAST_COLUMN: i32 = TILE as i32 - 1;
 
 /// One for each lane.
 #[derive(Clone, Copy)]
 pub struct Nodes<S: Simd> {
-    /// The node's tile and its place there; once fetched, its cost and the word with its anchor.
-    values: [Bits<S>; 2],
-    /// Where in that word the anchor begins.
-    shift: Bits<S>,
+    pub costs: Bits<S>,
+    pub anchors: Bits<S>,
 }
 
-impl<S: Simd> Nodes<S> {
-    /// The nodes lie in their lattices, or touch them.
-    #[inline(always)]
-    pub fn place([x, y]: [Ints<S>; 2], stride: Ints<S>) -> Self {
-        const BITS: u32 = TILE.ilog2();
-        let tiles = ((y >> BITS) + 1) * stride + (x >> BITS) + 1;
-        let places: Bits<S> = ((y & (TILE as i32 - 1)) << BITS | (x & (TILE as i32 - 1))).bitcast();
-        Self {
-            values: [tiles.bitcast(), places],
-            shift: (places * (Anchors::BITS as u32 % 8)) & 7,
-        }
-    }
-
-    #[inline(always)]
-    pub fn costs(self) -> Bits<S> {
-        self.values[0]
-    }
-
-    #[inline(always)]
-    pub fn anchors(self) -> Bits<S> {
-        (self.values[1] >> self.shift) & Anchors::MASK
-    }
-}
-
-/// Fetches the `wanted` lanes. The others come to mean nothing.
-#[inline(always)]
-pub fn fetch<S: Simd>(nodes: &mut [Nodes<S>], wanted: Mask<S>, routes: &Routes, leaders: Leaders) {
-    match leaders {
-        _ if !wanted.any_true() => {}
-        Leaders::Shared(leader) => {
-            let reader = routes.reader(leader);
-            for Nodes { values, .. } in nodes {
-                *values =
-                    reader.raw_of_each::<S>(values[0] & flag::<S>(wanted, u32::MAX), values[1]);
-            }
-        }
-        Leaders::Various(groups) => fetch_singly(nodes, wanted.to_bitmask(), routes, groups),
-    }
-}
-
-#[inline(never)]
-fn fetch_singly<S: Simd>(nodes: &mut [Nodes<S>], wanted: u64, routes: &Routes, groups: &[u16]) {
-    for lane in set_bits(wanted) {
-        let reader = routes.reader(groups[lane]);
-        for Nodes {
-            values: [first, second],
-            ..
-        } in &mut *nodes
-        {
-            [first[lane], second[lane]] = reader.raw(first[lane] as usize, second[lane] as u8);
-        }
-    }
-}
-
-/// Groups that are on the routes of a vector's lanes.
+/// Where the lanes of a vector read their nodes.
 #[derive(Clone, Copy)]
-pub enum Leaders<'a> {
-    Shared(u16),
-    Various(&'a [u16]),
+pub struct Lattices<'a, S: Simd> {
+    pub groups: &'a [u16],
+    /// Whether all are on one route.
+    pub are_one: bool,
+    pub stride: Ints<S>,
+}
+
+impl<S: Simd> Lattices<'_, S> {
+    /// The node of each `wanted` lane, which lies in its lattice or touches it. Then the one in the
+    /// column `beside` it, which means nothing if the two [`are_apart`].
+    #[inline(always)]
+    pub fn pairs(
+        self,
+        routes: &Routes,
+        [x, y]: [Ints<S>; 2],
+        beside: Ints<S>,
+        wanted: Mask<S>,
+    ) -> [Nodes<S>; 2] {
+        const TILE_BITS: u32 = TILE.ilog2();
+        const ANCHOR_BITS: u32 = Anchors::BITS as u32;
+        let column = x & LAST_COLUMN;
+        let left = (column + x.min(beside) - x).max(0).min(LAST_COLUMN - 1);
+        let tiles: Bits<S> =
+            (((y >> TILE_BITS) + 1) * self.stride + (x >> TILE_BITS) + 1).bitcast();
+        let places: Bits<S> = ((y & LAST_COLUMN) << TILE_BITS | left).bitcast();
+        let [left_cost, right_cost, low, high] = if self.are_one && wanted.any_true() {
+            routes
+                .reader(self.groups[0])
+                .pairs::<S>(tiles, places, wanted)
+        } else {
+            let mut words = [tiles, places, tiles, places];
+            read_singly::<S>(&mut words, wanted.to_bitmask(), routes, self.groups);
+            words
+        };
+        let shift = (places * (ANCHOR_BITS % 8)) & 7;
+        let left_anchor = (low >> shift) & Anchors::MASK;
+        let right_anchor =
+            ((low >> ANCHOR_BITS | high << (u32::BITS - ANCHOR_BITS)) >> shift) & Anchors::MASK;
+        let is_left = column.simd_eq(left);
+        [
+            Nodes {
+                costs: is_left.select(left_cost, right_cost),
+                anchors: is_left.select(left_anchor, right_anchor),
+            },
+            Nodes {
+                costs: is_left.select(right_cost, left_cost),
+                anchors: is_left.select(right_anchor, left_anchor),
+            },
+        ]
+    }
+}
+
+/// `words` begin with the tiles and the places, and end as from `Reader::pairs`.
+#[inline(never)]
+fn read_singly<S: Simd>(words: &mut [Bits<S>; 4], wanted: u64, routes: &Routes, groups: &[u16]) {
+    for lane in set_bits(wanted) {
+        let (tile, place) = (words[0][lane] as usize, words[1][lane] as u8);
+        for (words, word) in words
+            .iter_mut()
+            .zip(routes.reader(groups[lane]).pair(tile, place))
+        {
+            words[lane] = word;
+        }
+    }
+}
+
+/// Whether two columns lie in different tiles.
+#[inline(always)]
+pub fn are_apart<S: Simd>(x: Ints<S>, beside: Ints<S>) -> Mask<S> {
+    ((x ^ beside) & !LAST_COLUMN).simd_ne(0)
 }

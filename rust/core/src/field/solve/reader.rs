@@ -6,7 +6,7 @@ use glam::IVec2;
 
 use super::store::{Anchors, Block, Slot};
 use crate::field::lattice::{Anchor, TILE, TileId, place_of, tile_of};
-use crate::lanes::{Bits, gather};
+use crate::lanes::{Bits, Mask, gather_near, gather_pairs};
 
 /// Looks up nodes that lie in the lattice or touch it.
 #[derive(Clone, Copy)]
@@ -50,25 +50,23 @@ impl<'a> Reader<'a> {
         )
     }
 
-    /// A node's cost, and the [`Anchors::word`] with its anchor.
+    /// The costs of a node and of the next in its row of the tile, and the words with their anchors.
     #[inline(always)]
-    pub fn raw(&self, tile: TileId, place: u8) -> [u32; 2] {
+    pub fn pair(&self, tile: TileId, place: u8) -> [u32; 4] {
         let slot = self.slots[tile] as Slot;
-        [
-            self.costs[slot].nodes()[place as usize],
-            self.anchors[slot].word(place),
-        ]
+        let costs = &self.costs[slot].nodes()[place as usize..][..2];
+        let [low, high] = self.anchors[slot].words(place);
+        [costs[0], costs[1], low, high]
     }
 
-    /// [`Self::raw`] for each lane.
+    /// [`Self::pair`] for each `wanted` lane.
     #[inline(always)]
-    pub fn raw_of_each<S: Simd>(&self, tiles: Bits<S>, places: Bits<S>) -> [Bits<S>; 2] {
-        let slots = gather::<S>(cast_slice(self.slots), tiles * 4);
+    pub fn pairs<S: Simd>(&self, tiles: Bits<S>, places: Bits<S>, wanted: Mask<S>) -> [Bits<S>; 4] {
+        let slots = gather_near::<S>(self.slots, tiles, wanted);
         let costs = slots * size_of::<Block>() as u32 + places * 4;
         let anchors = slots * size_of::<Anchors>() as u32 + ((places * Anchors::BITS as u32) >> 3);
-        [
-            gather::<S>(cast_slice(self.costs), costs),
-            gather::<S>(cast_slice(self.anchors), anchors),
-        ]
+        let [first, second] = gather_pairs::<S>(cast_slice(self.costs), costs);
+        let [low, high] = gather_pairs::<S>(cast_slice(self.anchors), anchors);
+        [first, second, low, high]
     }
 }

@@ -43,14 +43,14 @@ impl Anchors {
 
     #[inline(always)]
     pub fn get(&self, place: usize) -> u32 {
-        (self.word(place as u8) >> (place * Self::BITS % 8)) & Self::MASK
+        let [word] = self.words(place as u8);
+        (word >> (place * Self::BITS % 8)) & Self::MASK
     }
 
-    /// The four bytes from the one in which the anchor at `place` begins.
+    /// From the byte in which the anchor at `place` begins. They hold at least `N` anchors.
     #[inline(always)]
-    pub fn word(&self, place: u8) -> u32 {
-        let byte = place as usize * Self::BITS / 8;
-        u32::from_le_bytes(*self.0[byte..].first_chunk().expect("there is padding"))
+    pub fn words<const N: usize>(&self, place: u8) -> [u32; N] {
+        bytemuck::pod_read_unaligned(&self.0[place as usize * Self::BITS / 8..][..4 * N])
     }
 
     #[inline(always)]
