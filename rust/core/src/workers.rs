@@ -6,6 +6,7 @@
 mod background;
 #[cfg(feature = "threads")]
 mod crew;
+mod forecast;
 
 use std::ops::Range;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
@@ -16,6 +17,7 @@ use fearless_simd::Level;
 use background::Background;
 pub use background::{Job, Work};
 use crew::Crew;
+pub use forecast::Forecast;
 
 pub const MAX_THREADS: usize = 64;
 
@@ -29,6 +31,8 @@ pub struct Workers {
     simd: Level,
     crew: Crew,
     background: Background,
+    /// For benchmarks: takes the work that would be shared.
+    pub forecast: Option<Forecast>,
 }
 
 impl Workers {
@@ -47,6 +51,7 @@ impl Workers {
             simd,
             crew: Crew::new(threads),
             background: Background::default(),
+            forecast: None,
         }
     }
 
@@ -60,6 +65,7 @@ impl Workers {
         phases(Team {
             simd: self.simd,
             crew: (worth_sharing && self.crew.size() > 1).then_some(&self.crew),
+            forecast: self.forecast.as_ref().filter(|_| worth_sharing),
         })
     }
 
@@ -74,16 +80,16 @@ impl Workers {
 pub struct Team<'a> {
     pub simd: Level,
     crew: Option<&'a Crew>,
+    forecast: Option<&'a Forecast>,
 }
 
 impl Team<'_> {
-    pub fn size(self) -> usize {
-        self.crew.map_or(1, Crew::size)
-    }
-
     /// An item should be worth microseconds. Each thread begins with the same part of the items in
     /// every call, so that what it wrote in one phase is still in its cache for the next.
     pub fn for_each<I: Iterator<Item: Send>>(self, items: I, work: impl Fn(I::Item) + Sync) {
+        if let Some(forecast) = self.forecast {
+            return forecast.for_each(items, work);
+        }
         let Some(crew) = self.crew.filter(|_| items.size_hint().1 != Some(1)) else {
             return items.for_each(work);
         };

@@ -35,9 +35,10 @@ fn main() {
         tick(&mut scene, 30);
         let before = allocations();
         tick(&mut scene, 240);
+        let made = allocations() - before;
         report_value(
             &format!("allocations in 240 ticks, {name} goal"),
-            allocations() - before,
+            made,
             "",
             Some(0.5),
         );

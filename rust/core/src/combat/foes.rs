@@ -18,6 +18,13 @@ const AGENTS_A_CELL: usize = 16;
 /// The longest sight spans at most this many cells.
 const CELLS_A_SIGHT: f32 = 6.0;
 
+/// A run is a heap if it has more rows than this for each radius of its length: over twice what fits.
+const HEAPED: f32 = 4.0;
+/// Bounds the work where the index is coarse.
+const MAX_LOOSENESS: f32 = 32.0;
+/// Of a heap, an agent looks at one foe in each of this many words, or time would be quadratic.
+const GLANCES: usize = 16;
+
 /// The sizes of those who are in the battle.
 pub struct Extent {
     pub sides: usize,
@@ -142,26 +149,31 @@ impl Foes {
         range: f32,
     ) -> Option<Foe> {
         let rows = crowd.rows();
-        // Several times as many as fit. Only a heap on one point has more, and costs no more.
         let across = 2.0 * (own.radius + range + self.greatest_radius) / self.least_radius + 8.0;
-        let mut budget = (across * across) as usize;
+        let most_rows = (HEAPED * across * crowd.index().looseness().min(MAX_LOOSENESS)) as usize;
         let mut best = Foe {
             row: usize::MAX,
             gap: range.next_up(),
         };
         crowd.runs_touching(Bounds::around(position, own.radius + range), |run| {
-            for row in self.others_in(run, own.side) {
-                if budget == 0 || best.gap <= 0.0 {
-                    return;
+            if best.gap <= 0.0 {
+                return;
+            }
+            let consider = |row: usize| {
+                if let Some(other) = fighters.get(rows.cohort[row] as usize) {
+                    let gap = rows.position(row).distance(position) - own.radius - other.radius;
+                    if gap < best.gap {
+                        best = Foe { row, gap };
+                    }
                 }
-                budget -= 1;
-                let Some(other) = fighters.get(rows.cohort[row] as usize) else {
-                    continue;
-                };
-                let gap = rows.position(row).distance(position) - own.radius - other.radius;
-                if gap < best.gap {
-                    best = Foe { row, gap };
-                }
+                best.gap > 0.0
+            };
+            if run.len() <= most_rows {
+                self.others_in(run, own.side).all(consider);
+            } else {
+                glances(run)
+                    .filter_map(|part| self.others_in(part, own.side).next())
+                    .all(consider);
             }
         });
         (best.row != usize::MAX).then_some(best)
@@ -183,4 +195,14 @@ impl Foes {
             (row < run.end).then_some(row)
         })
     }
+}
+
+/// Parts of `run`, a word long at most. The first and the last are at its ends, where those are who
+/// stand beside a heap.
+fn glances(run: Range<usize>) -> impl Iterator<Item = Range<usize>> {
+    let length = run.len().div_ceil(GLANCES).min(64);
+    (0..GLANCES).map(move |glance| {
+        let start = run.start + (run.len() - length) * glance / (GLANCES - 1);
+        start..start + length
+    })
 }

@@ -46,6 +46,8 @@ pub struct Layout {
     pub tiers: Vec<Tier>,
     /// Keys from one strip to the next, in every tier.
     pub pitch: i32,
+    /// How many times wider and higher cells are than they need be.
+    pub coarseness: f32,
 }
 
 impl Layout {
@@ -77,9 +79,9 @@ impl Layout {
     /// `reach` is the farthest that two agents interact, in radii of the larger.
     pub fn cover(&mut self, bounds: Bounds, reach: f32) {
         // Only a horde strewn over millions of units needs coarser cells to fit the keys.
-        let mut coarseness = 1.0;
-        while !self.try_cover(bounds, reach * coarseness) {
-            coarseness *= 1.5;
+        self.coarseness = 1.0;
+        while !self.try_cover(bounds, reach * self.coarseness) {
+            self.coarseness *= 1.5;
         }
     }
 

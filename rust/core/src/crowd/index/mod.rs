@@ -136,6 +136,11 @@ impl Index {
         smallest.map_or(8.0, |tier| tier.max_radius)
     }
 
+    /// How many times more ground a run may cover than usual, as the crowd is strewn so widely.
+    pub fn looseness(&self) -> f32 {
+        self.layout.coarseness * self.layout.coarseness
+    }
+
     /// For each strip of a tier, the keys from one of its cells to another.
     #[inline(always)]
     pub(super) fn strips_between(
