@@ -72,9 +72,10 @@ func test_a_tower_picks_by_priority():
 	assert_eq(best.call(FlowFieldManager.PRIORITY_STRONGEST), strongest)
 	assert_eq(best.call(FlowFieldManager.PRIORITY_WEAKEST), weakest)
 	assert_eq(horde.query_best(Vector2(300, 900), 50, FlowFieldManager.PRIORITY_FIRST), 0)
-	var distances = horde.get_agent_distances([first, 0])
-	assert_near(distances[0], horde.cell_to_world(Vector2i(40, 3)).x - 500, 32)
+	var distances = horde.get_agent_distances([first, 0, strongest, nearest, first])
 	assert_eq(distances[1], INF)
+	for row in [[0, 500], [2, 200], [3, 300], [4, 500]]:
+		assert_near(distances[row[0]], horde.cell_to_world(Vector2i(40, 3)).x - row[1], 32)
 
 
 func test_a_query_sees_spawns_moves_and_deaths_of_the_same_frame():

@@ -14,6 +14,8 @@ pub mod level;
 pub mod looks;
 pub mod packed;
 mod prefetch;
+pub mod seek;
+pub mod sort;
 pub mod terrain;
 pub mod timings;
 pub mod workers;

@@ -138,6 +138,32 @@ fn exactly_those_with_a_foe_in_range_attack_their_nearest() {
 }
 
 #[test]
+fn all_of_a_heap_strike_a_foe_or_a_heap_beside_it() {
+    for (heap, foes) in [(1000, 1), (20_000, 1), (5000, 5000)] {
+        let mut scene = Scene::on(&Map::open(32));
+        for (team, count, x) in [(0, heap, 500.0), (1, foes, 514.0)] {
+            let kind = AgentKind {
+                team,
+                max_speed: 0.0,
+                crowd_layers: 0,
+                ..walker()
+            };
+            let arms = Arms {
+                max_health: 1e6,
+                ..SWORD
+            };
+            scene.spawn_armed(kind, arms, &vec![Vec2::new(x, 500.0); count]);
+        }
+        let mut blows = 0;
+        for _ in 0..8 {
+            scene.run(1);
+            blows += scene.world.combat.report().attacks.len();
+        }
+        assert_eq!(blows, heap + foes);
+    }
+}
+
+#[test]
 fn equal_armies_lose_alike_and_each_death_is_reported_once() {
     let (mut scene, teams) = armies(900, SWORD, Some(50.0));
     let mut died = Vec::new();

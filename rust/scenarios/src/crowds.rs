@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use flowfield_core::crowd::{AgentId, AgentKind, KindId};
-use flowfield_core::field::FieldId;
+use flowfield_core::field::{FieldId, Walker};
 use flowfield_core::terrain::{CellRect, Grid, GroundId, Terrain, WALL};
 use flowfield_core::world::World;
 use glam::{IVec2, Vec2};
@@ -166,7 +166,8 @@ impl Scene {
             workers,
             ..
         } = &mut self.world;
-        fields.distance_for(terrain, workers, FieldId::MAIN, ground, radius, from)
+        let reading = fields.read(terrain, workers, FieldId::MAIN, Walker { ground, radius });
+        reading.lagging().gauge().left_to_go(from)
     }
 
     /// Each agent's centre and radius.

@@ -4,20 +4,16 @@
 //! a bit for each row and team lets a search of the crowd's index skip friends 64 at a time.
 
 use std::ops::Range;
-use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
 
-use glam::{UVec2, Vec2};
+use glam::Vec2;
 
 use super::council::Fighter;
+use super::side_map::SideMap;
 use crate::bounds::Bounds;
 use crate::crowd::Crowd;
 use crate::workers::Team;
 
 const ROWS_A_TASK: usize = 2048;
-const AGENTS_A_CELL: usize = 16;
-/// The longest sight spans at most this many cells.
-const CELLS_A_SIGHT: f32 = 6.0;
-
 /// A run is a heap if it has more rows than this for each radius of its length: over twice what fits.
 const HEAPED: f32 = 4.0;
 /// Bounds the work where the index is coarse.
@@ -42,11 +38,7 @@ pub struct Foes {
     greatest_radius: f32,
     /// For each 64 rows, a word for each side that says which of them are on it.
     members: Vec<u64>,
-    /// For each cell, a bit for each side with a centre in it.
-    cells: Vec<AtomicU32>,
-    corner: Vec2,
-    cells_a_unit: f32,
-    size: UVec2,
+    map: SideMap,
 }
 
 #[derive(Clone, Copy)]
@@ -60,7 +52,9 @@ impl Foes {
     /// `fighters` go by cohort. The crowd has agents, and no newcomers.
     pub fn survey(&mut self, team: Team, crowd: &Crowd, fighters: &[Fighter], extent: &Extent) {
         let rows = crowd.rows();
-        self.lay_out(crowd.bounds(), rows.len(), extent);
+        (self.sides, self.least_radius) = (extent.sides, extent.least_radius);
+        self.greatest_radius = extent.greatest_radius;
+        self.map.clear(crowd.bounds(), rows.len(), extent);
         let mut members = std::mem::take(&mut self.members);
         members.resize(rows.len().div_ceil(64) * self.sides, 0);
         let tasks = members
@@ -74,37 +68,11 @@ impl Foes {
                     continue;
                 };
                 words[(row - first) / 64 * self.sides + fighter.side] |= 1 << (row % 64);
-                let cell = self.cell_at(rows.position(row));
-                let sides = &self.cells[(cell.y * self.size.x + cell.x) as usize];
-                if sides.load(Relaxed) >> fighter.side & 1 == 0 {
-                    sides.fetch_or(1 << fighter.side, Relaxed);
-                }
+                self.map.mark(rows.position(row), fighter.side);
             }
         });
         self.members = members;
-    }
-
-    fn lay_out(&mut self, centres: Bounds, agents: usize, extent: &Extent) {
-        (self.sides, self.least_radius) = (extent.sides, extent.least_radius);
-        self.greatest_radius = extent.greatest_radius;
-        let (span, wanted) = (centres.max - centres.min, agents.div_ceil(AGENTS_A_CELL));
-        let cell_size = (span.element_product() / wanted as f32)
-            .sqrt()
-            .max(span.max_element() / wanted as f32)
-            .max(extent.least_sight / 2.0)
-            .max((extent.greatest_sight + extent.greatest_radius) / CELLS_A_SIGHT);
-        (self.corner, self.cells_a_unit) = (centres.min, 1.0 / cell_size);
-        self.size = (span * self.cells_a_unit).as_uvec2() + 1;
-        self.cells.clear();
-        // Room for any shape of crowd, so that its moving allocates nothing.
-        self.cells.reserve(2 * wanted + 4);
-        (self.cells).resize_with(self.size.element_product() as usize, AtomicU32::default);
-    }
-
-    #[inline]
-    fn cell_at(&self, position: Vec2) -> UVec2 {
-        let cell = (position - self.corner) * self.cells_a_unit;
-        cell.as_uvec2().min(self.size - 1)
+        self.map.spread();
     }
 
     /// The nearest foe in sight, or any that it touches.
@@ -116,8 +84,8 @@ impl Foes {
         own: &Fighter,
         position: Vec2,
     ) -> Option<Foe> {
-        let sight = Bounds::around(position, own.radius + own.sight + self.greatest_radius);
-        if self.sides_in(sight) & !(1 << own.side) == 0 {
+        let sight = own.radius + own.sight + self.greatest_radius;
+        if !self.map.has_other_near(own.side, position, sight) {
             return None;
         }
         let mut range = own.radius.min(own.sight);
@@ -128,16 +96,6 @@ impl Foes {
             }
             range = own.sight.min(2.0 * (range + own.radius));
         }
-    }
-
-    #[inline]
-    fn sides_in(&self, area: Bounds) -> u32 {
-        let (first, last) = (self.cell_at(area.min), self.cell_at(area.max));
-        let line = |y| {
-            &self.cells[(y * self.size.x + first.x) as usize..=(y * self.size.x + last.x) as usize]
-        };
-        let cells = (first.y..last.y + 1).flat_map(line);
-        cells.fold(0, |sides, cell| sides | cell.load(Relaxed))
     }
 
     fn nearest_within(
@@ -180,7 +138,7 @@ impl Foes {
     }
 
     /// The rows of `run`, which is not empty, that are dead or not on `side`.
-    #[inline]
+    #[inline(always)]
     fn others_in(&self, run: Range<usize>, side: usize) -> impl Iterator<Item = usize> {
         let others = move |word: usize| !self.members[word * self.sides + side];
         let mut word = run.start / 64;

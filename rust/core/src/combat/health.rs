@@ -157,9 +157,11 @@ impl World {
         hurt.push(id);
         // A game that deals damage and never steps must not run out of memory.
         if hurt.len() > 2 * crowd.slots().count() + 1024 {
-            hurt.retain(|&id| crowd.slots().is_alive(id));
-            hurt.sort_unstable();
-            hurt.dedup();
+            let mut is_listed = vec![false; crowd.slots().count()];
+            hurt.retain(|&id| {
+                crowd.slots().is_alive(id)
+                    && !std::mem::replace(&mut is_listed[id.slot() as usize], true)
+            });
         }
     }
 }

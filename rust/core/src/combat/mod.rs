@@ -15,6 +15,7 @@ mod query;
 mod report;
 mod saved;
 mod search;
+mod side_map;
 mod sweep;
 mod timers;
 

@@ -84,10 +84,14 @@ impl World {
         let mut rows = std::mem::take(&mut self.combat.results.rows);
         find_touching(&mut self.crowd, range, filter, &mut rows);
         let mut best = None;
-        for row in rows.iter().map(|&row| row as usize) {
+        let distances = match priority {
+            Priority::First | Priority::Last => self.distances_to_goal(&rows),
+            _ => Vec::new(),
+        };
+        for (index, row) in rows.iter().map(|&row| row as usize).enumerate() {
             let score = match priority {
-                Priority::First => self.distance_to_goal(row),
-                Priority::Last => -self.distance_to_goal(row),
+                Priority::First => distances[index],
+                Priority::Last => -distances[index],
                 Priority::Nearest => 0.0,
                 Priority::Strongest => -self.combat.health(&self.crowd, row),
                 Priority::Weakest => self.combat.health(&self.crowd, row),
@@ -102,23 +106,6 @@ impl World {
         }
         self.combat.results.rows = rows;
         Ok(best.map_or(AgentId::NONE, |(_, row)| self.crowd.id_at(row)))
-    }
-
-    /// The cost of the way that the agent in `row` has to go by its field, in units.
-    pub fn distance_to_goal(&mut self, row: usize) -> f32 {
-        let (kind, field) = (self.crowd.kind_at(row), self.crowd.cohort_at(row).field);
-        let (ground, position) = (
-            self.terrain.ground_for(&kind.costs),
-            self.crowd.rows().position(row),
-        );
-        (self.fields).distance_for(
-            &mut self.terrain,
-            &self.workers,
-            field,
-            ground,
-            kind.radius,
-            position,
-        )
     }
 }
 

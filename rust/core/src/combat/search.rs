@@ -1,15 +1,14 @@
 //! What every query is made of: a filter, and a walk over the agents near a box.
 
-use std::hint::black_box;
-use std::ops::Range;
-
 use glam::Vec2;
 
 use super::area::Touching;
 use crate::bounds::Bounds;
 use crate::crowd::{AgentId, Crowd, KindId};
+use crate::prefetch::prefetch;
 
-const RUNS_AT_ONCE: usize = 8;
+const SHORT_RUN: usize = 8;
+const ROWS_AT_ONCE: usize = 64;
 
 /// Which agents a query may find.
 #[derive(Clone, Copy, Debug)]
@@ -81,37 +80,45 @@ pub(super) fn candidates(
     mut visit: impl FnMut(usize, Vec2, f32),
 ) {
     let (rows, cohorts, kinds) = (crowd.rows(), crowd.cohorts().list(), crowd.kinds());
-    let mut visit_runs = |runs: &[Range<usize>]| {
-        for run in runs {
-            let centres = rows.x[run.clone()].iter().zip(&rows.y[run.clone()]);
-            let members = run.clone().zip(&rows.cohort[run.clone()]);
-            for ((row, &cohort), (&x, &y)) in members.zip(centres) {
-                // A dead row's cohort is past the end of the list.
-                if let Some(cohort) = cohorts.get(cohort as usize)
-                    && filter.admits(cohort.team, cohort.kind)
-                {
-                    visit(row, Vec2::new(x, y), kinds[cohort.kind.0 as usize].radius);
-                }
+    let count = rows.len();
+    let (x, y, members) = (&rows.x[..count], &rows.y[..count], &rows.cohort[..count]);
+    // Short runs are joined into one list, as the CPU cannot predict where each ends.
+    let (mut list, mut listed) = ([0_u32; ROWS_AT_ONCE + SHORT_RUN], 0);
+    let mut visit_all = |list: &[u32]| {
+        for row in list.iter().map(|&row| row as usize) {
+            // A dead row's cohort is past the end of the list.
+            if let Some(cohort) = cohorts.get(members[row] as usize)
+                && filter.admits(cohort.team, cohort.kind)
+            {
+                visit(
+                    row,
+                    Vec2::new(x[row], y[row]),
+                    kinds[cohort.kind.0 as usize].radius,
+                );
             }
         }
     };
-    // Each run of a large crowd misses the cache. Touching several first overlaps the waits.
-    let (mut runs, mut count) = ([const { 0..0 }; RUNS_AT_ONCE], 0);
-    crowd.runs_touching(area, |run| {
-        let first = run.start;
-        black_box((
-            rows.x[first],
-            rows.y[first],
-            rows.cohort[first],
-            rows.slot[first],
-        ));
-        runs[count] = run;
-        count = (count + 1) % RUNS_AT_ONCE;
-        if count == 0 {
-            visit_runs(&runs);
-        }
-    });
-    visit_runs(&runs[..count]);
+    crowd.runs_touching(
+        area,
+        #[inline(always)]
+        |mut run| {
+            prefetch(x, run.start, 1);
+            prefetch(y, run.start, 1);
+            prefetch(members, run.start, 1);
+            prefetch(&rows.slot, run.start, 1);
+            while !run.is_empty() {
+                let next: [u32; SHORT_RUN] =
+                    std::array::from_fn(|index| (run.start + index) as u32);
+                list[listed..][..SHORT_RUN].copy_from_slice(&next);
+                listed += run.len().min(SHORT_RUN);
+                run.start += SHORT_RUN;
+                if listed > ROWS_AT_ONCE {
+                    visit_all(&list[..std::mem::take(&mut listed)]);
+                }
+            }
+        },
+    );
+    visit_all(&list[..listed]);
 }
 
 /// Replaces `found` with the rows, rising, of the agents whose discs touch `shape`.

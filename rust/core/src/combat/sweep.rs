@@ -7,8 +7,9 @@ use glam::Vec2;
 use super::search::{Filter, Hit, candidates};
 use crate::bounds::Bounds;
 use crate::check::{self, Checked};
-use crate::crowd::index::{ROUNDING, counts_to_starts};
+use crate::crowd::index::ROUNDING;
 use crate::crowd::{AgentId, Crowd};
+use crate::sort::counts_to_starts;
 use crate::world::World;
 
 /// The longest result of a batch.

@@ -26,7 +26,7 @@ mod view;
 use serde::{Deserialize, Serialize};
 
 pub use goal::{Goal, MAX_CONGESTION_COST, MAX_GOALS, Settings};
-pub use read::{Reading, Walker};
+pub use read::{Gauge, Reading, Walker};
 pub use saved::SavedFields;
 
 use self::congestion::Congestion;

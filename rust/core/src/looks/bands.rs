@@ -6,11 +6,12 @@
 
 use super::scalar::{between, rounded};
 use crate::bounds::Bounds;
+use crate::sort::DEAD_KEY;
 
 pub const LEVEL_BITS: u32 = 9;
 pub const LEVELS: u32 = 1 << LEVEL_BITS;
 /// The key of a dead row.
-pub const NO_KEY: u32 = u32::MAX;
+pub const NO_KEY: u32 = DEAD_KEY as u32;
 
 /// Bands grow until one view has no more than this many...
 const MAX_BANDS_A_VIEW: f32 = 1024.0;

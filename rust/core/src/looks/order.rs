@@ -3,17 +3,21 @@
 //! Without y-sort the order is by batch, with the dead first, and then by slot, which moving never
 //! changes. With it, the order is by the keys of [`Bands`].
 
-use super::bands::{Bands, LEVEL_BITS, LEVELS, NO_KEY};
+use std::ops::Range;
+
+use bytemuck::cast_slice_mut;
+
+use super::bands::{Bands, LEVEL_BITS};
 use super::planes::Scene;
 use super::scalar::fill;
 use crate::field::NO_GROUP;
+use crate::seek::seek;
+use crate::sort::{self, counts_to_starts, scratch_for};
 use crate::workers::Team;
 
 pub const MAX_BATCHES: usize = 1000;
 /// The bits above an entry in the order plane mean nothing to the shader.
 pub const ENTRY_BITS: u32 = 22;
-/// The draws that one thread takes at a time.
-const DRAWS_A_TASK: usize = 16;
 
 /// Instances that follow each other in drawing order.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -25,6 +29,18 @@ pub struct Draw {
     pub y: f32,
 }
 
+impl Draw {
+    fn new(bands: Bands, bucket: usize, instances: Range<u32>) -> Self {
+        let (y, batch) = bands.of_bucket(bucket);
+        Self {
+            first: instances.start,
+            count: instances.end - instances.start,
+            batch,
+            y,
+        }
+    }
+}
+
 #[derive(Default)]
 pub struct Sorter {
     /// For each 32 slots: a bit for each visible one, and how many visible ones come before them.
@@ -33,6 +49,9 @@ pub struct Sorter {
     by_slot: Vec<u32>,
     /// Where each bucket ends.
     cursors: Vec<u32>,
+    pub by_key: sort::Sorter,
+    /// The sorted keys, and then scratch.
+    keys: Vec<i32>,
     pub draws: Vec<Draw>,
 }
 
@@ -52,70 +71,32 @@ impl Sorter {
         } else {
             by_slot.resize(order.len(), 0);
             let count = rank_by_slot(scene, census, by_slot, |cohort| scene.member(cohort).batch);
-            let words = by_slot[..count].iter();
-            deal(
-                cursors,
-                words.map(|&word| (word >> ENTRY_BITS, word)),
-                order,
-            );
+            deal_by_batch(cursors, &by_slot[..count], order);
         }
-        self.list_draws(scene.bands);
-    }
-
-    /// `keys` are by entry. Rows come nearly sorted by y, so dealing them into draws stays in cache.
-    pub fn sort_by_key(&mut self, team: Team, bands: Bands, keys: &[u32], mut order: &mut [u32]) {
-        self.cursors.clear();
-        self.cursors.resize(bands.buckets(), 0);
-        let keys = (0..).zip(keys).filter(|(_, key)| **key != NO_KEY);
-        let words =
-            keys.map(|(entry, key)| (key >> LEVEL_BITS, (key % LEVELS) << ENTRY_BITS | entry));
-        deal(&mut self.cursors, words, order);
-        self.list_draws(bands);
-
-        let parts = self.draws.chunks(DRAWS_A_TASK).map(|draws| {
-            let count = draws.iter().map(|draw| draw.count as usize).sum();
-            (draws, order.split_off_mut(..count).unwrap_or_default())
-        });
-        team.for_each(parts, |(draws, part)| {
-            for draw in draws {
-                sort_by_level(
-                    &mut part[(draw.first - draws[0].first) as usize..][..draw.count as usize],
-                );
-            }
-        });
-    }
-
-    fn list_draws(&mut self, bands: Bands) {
         self.draws.clear();
         let mut first = 0;
         for (bucket, &end) in self.cursors.iter().enumerate() {
-            if end > first {
-                let ((y, batch), count) = (bands.of_bucket(bucket), end - first);
-                self.draws.push(Draw {
-                    first,
-                    count,
-                    batch,
-                    y,
-                });
-            }
+            self.draws
+                .extend((end > first).then(|| Draw::new(scene.bands, bucket, first..end)));
             first = end;
         }
     }
-}
 
-/// The entries rise, so a stable sort by level is a sort of whole words.
-fn sort_by_level(words: &mut [u32]) {
-    const FEW: usize = 48;
-    const MANY: usize = 2048;
-    if !(FEW..=MANY).contains(&words.len()) {
-        return words.sort_unstable();
+    /// [`Self::by_key`] has the key of each entry.
+    pub fn sort_by_key(&mut self, team: Team, bands: Bands, order: &mut [u32]) {
+        let count = self.by_key.survey(team, |_, _| {});
+        self.keys.resize(count + scratch_for(count), 0);
+        let (keys, scratch) = self.keys.split_at_mut(count);
+        (self.by_key).sort(team, keys, cast_slice_mut(&mut order[..count]), scratch);
+        self.draws.clear();
+        let mut first = 0;
+        while let Some(key) = keys.get(first) {
+            let bucket = key >> LEVEL_BITS;
+            let end = seek(keys, first, (bucket + 1) << LEVEL_BITS);
+            (self.draws).push(Draw::new(bands, bucket as usize, first as u32..end as u32));
+            first = end;
+        }
     }
-    let copy = &mut [0; MANY][..words.len()];
-    copy.copy_from_slice(words);
-    let by_level = copy
-        .iter()
-        .map(|&word| ((word >> ENTRY_BITS) % LEVELS, word));
-    deal(&mut [0; LEVELS as usize], by_level, words);
 }
 
 /// Writes a batch above an entry for each corpse and then each agent, and returns how many.
@@ -168,18 +149,15 @@ fn for_each_agent(scene: &Scene, mut visit: impl FnMut(usize, u16, usize)) {
     }
 }
 
-/// A stable counting sort of words by bucket. `cursors` start at zero, and end where the buckets do.
+/// A stable counting sort. `cursors` start at zero, and end where the batches do.
 #[inline(always)]
-fn deal(cursors: &mut [u32], words: impl Iterator<Item = (u32, u32)> + Clone, sorted: &mut [u32]) {
-    for (bucket, _) in words.clone() {
-        cursors[bucket as usize] += 1;
+fn deal_by_batch(cursors: &mut [u32], words: &[u32], sorted: &mut [u32]) {
+    for word in words {
+        cursors[(word >> ENTRY_BITS) as usize] += 1;
     }
-    let mut total = 0;
-    for cursor in &mut *cursors {
-        total += std::mem::replace(cursor, total);
-    }
-    for (bucket, word) in words {
-        let cursor = &mut cursors[bucket as usize];
+    counts_to_starts(cursors);
+    for &word in words {
+        let cursor = &mut cursors[(word >> ENTRY_BITS) as usize];
         sorted[*cursor as usize] = word;
         *cursor += 1;
     }

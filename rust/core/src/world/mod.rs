@@ -1,6 +1,7 @@
 //! The whole simulation, advanced in fixed ticks.
 
 mod blocking;
+mod distances;
 mod placement;
 mod state;
 

@@ -9,7 +9,7 @@ use super::World;
 use crate::bounds::Bounds;
 use crate::check::{self, Checked};
 use crate::crowd::{AgentId, INNER_SQUARE, KindId, cells_under};
-use crate::field::FieldId;
+use crate::field::{FieldId, Walker};
 
 /// The search ends after this many bad spots in a row, so a belt with no ground fails quickly.
 const MISSES_IN_A_ROW: u32 = 2000;
@@ -92,26 +92,22 @@ impl World {
         self.crowd.check_room(count)?;
         let settings = &self.crowd.kinds()[kind.0 as usize];
         let (radius, ground) = (settings.radius, self.terrain.ground_for(&settings.costs));
+        let walker = Walker { ground, radius };
+        let reading = (self.fields).read(&mut self.terrain, &self.workers, FieldId::MAIN, walker);
+        let mut reading = reading.lagging();
+        let mut gauge = reading.gauge();
         let mut rng = Rng::with_seed(self.seed);
         let mut positions = Vec::new();
         let mut misses = 0;
         while positions.len() < count && misses < MISSES_IN_A_ROW {
             let position = belt.pick(&mut rng);
-
             let footprint = cells_under(
-                self.terrain.grid(),
+                gauge.ground.grid,
                 Bounds::around(position, radius * INNER_SQUARE),
             );
             let will_do = check::point("", position).is_ok()
-                && !self.terrain.ground(ground).any_solid(footprint)
-                && self.fields.can_reach(
-                    &mut self.terrain,
-                    &self.workers,
-                    FieldId::MAIN,
-                    ground,
-                    radius,
-                    position,
-                );
+                && !gauge.ground.any_solid(footprint)
+                && gauge.can_reach(position);
             misses = if will_do { 0 } else { misses + 1 };
             positions.extend(will_do.then_some(position));
         }

@@ -213,14 +213,10 @@ fn reads_saves_and_the_kind_of_cpu_change_nothing_that_agents_do() {
             let (field, who) = (FieldId(rng.u16(0..2)), walker([0.5, 2.0][rng.usize(0..2)]));
             let position = at(rng.f32(), rng.f32()) * 200.0;
             rig.read_as(field, who).direction(position);
-            rig.fields.distance_for(
-                &mut rig.terrain,
-                &rig.workers,
-                field,
-                who.ground,
-                who.radius,
-                position,
-            );
+            rig.read_as(field, who)
+                .lagging()
+                .gauge()
+                .left_to_go(position);
         };
         check(play(seed, Level::new(), read), "reads");
 

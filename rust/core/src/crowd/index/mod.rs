@@ -3,8 +3,6 @@
 mod directory;
 mod layout;
 mod newcomers;
-mod seek;
-mod sort;
 
 use std::ops::Range;
 
@@ -14,14 +12,13 @@ use glam::IVec2;
 use directory::Directory;
 pub(super) use layout::{COLUMNS_A_REACH, Layout, MAX_TIERS};
 use newcomers::Newcomers;
-pub(super) use seek::{seek, seek_each};
-pub(crate) use sort::counts_to_starts;
-use sort::{DEAD_KEY, Sorter, Span};
 
-use super::tick::{CHUNK, PAD};
+use super::tick::PAD;
 use super::{Crowd, Rows};
 use crate::bounds::Bounds;
 use crate::lanes::{Ints, MAX_LANES, Vectors, store};
+use crate::seek::seek;
+use crate::sort::{DEAD_KEY, Sorter};
 use crate::workers::Team;
 
 /// A search reaches this share of its coordinates farther, so that rounding hides nobody from it.
@@ -120,13 +117,7 @@ impl Index {
         let mut cursor = 0;
         for (tier, sizes) in self.layout.tiers.iter().enumerate() {
             let area = area.grown(sizes.max_radius + self.growth + self.drift);
-            if self.directory.is_built() {
-                let find = |_, key| self.directory.seek(&self.keys[PAD..], key);
-                self.walk_strips(tier, area, &mut cursor, find, &mut visit);
-            } else {
-                let find = |guess, key| seek(&self.keys[PAD..PAD + self.sorted_count], guess, key);
-                self.walk_strips(tier, area, &mut cursor, find, &mut visit);
-            }
+            self.walk_strips(tier, area, &mut cursor, &mut visit);
         }
     }
 
@@ -168,14 +159,23 @@ impl Index {
         )
     }
 
-    /// `find` takes a guess and a key, and gives the first row whose key is at least that.
+    /// The first row whose key is at least `key`.
+    #[inline(always)]
+    fn find(&self, guess: usize, key: i32) -> usize {
+        if self.directory.is_built() {
+            self.directory.seek(&self.keys[PAD..], key)
+        } else {
+            seek(&self.keys[PAD..PAD + self.sorted_count], guess, key)
+        }
+    }
+
     #[inline(always)]
     fn walk_strips(
         &self,
         tier: usize,
         area: Bounds,
         cursor: &mut usize,
-        find: impl Fn(usize, i32) -> usize,
+
         mut visit: impl FnMut(Range<usize>),
     ) {
         if !area.touches(self.bounds) {
@@ -187,8 +187,8 @@ impl Index {
         let mut strip = first.y;
         while strip <= last.y {
             let low = tier.key(pitch, IVec2::new(first.x, strip));
-            let start = find(*cursor, low);
-            let row = find(start, low + last.x - first.x + 1);
+            let start = self.find(*cursor, low);
+            let row = self.find(start, low + last.x - first.x + 1);
             *cursor = row;
             if start < row {
                 visit(start..row);
@@ -229,27 +229,20 @@ impl Index {
         self.sorted_count = 0;
     }
 
-    /// Sorts the `live` agents among `rows`, which are padded to whole vectors and lie in `bounds`.
+    /// Sorts the agents among `rows`, which are padded to whole vectors and lie in `bounds`.
     pub(super) fn sort(
         &mut self,
         team: Team,
         rows: &Rows,
-        live: usize,
+
         bounds: Bounds,
         tier_of: impl Fn(u16) -> i32 + Sync,
         scratch: &mut [i32],
     ) {
-        let Sorter { keys, spans, .. } = &mut self.sorter;
-        keys.resize(rows.len(), 0);
-        spans.resize(rows.len().div_ceil(CHUNK), Span::default());
-        let chunks = keys.chunks_mut(4 * CHUNK).zip(spans.chunks_mut(4));
-        team.for_each(chunks.enumerate(), |(batch, (keys, spans))| {
-            for (chunk, (keys, span)) in (4 * batch..).zip(keys.chunks_mut(CHUNK).zip(spans)) {
-                let first = chunk * CHUNK;
-                *span = dispatch!(team.simd, simd => find_keys(simd, &self.layout, rows, first, &tier_of, keys));
-            }
-        });
-
+        self.sorter.keys_mut(rows.len());
+        let live = self.sorter.survey(team, |first, keys| {
+dispatch!(team.simd, simd => find_keys(simd, &self.layout, rows, first, &tier_of, keys));
+});
         self.keys.resize(live + 2 * PAD, 0);
         self.keys[..PAD].fill(i32::MIN + 1);
         self.keys[PAD + live..].fill(DEAD_KEY);
@@ -272,10 +265,7 @@ fn find_keys<S: Simd>(
     first: usize,
     tier_of: &impl Fn(u16) -> i32,
     keys: &mut [i32],
-) -> Span {
-    let dead = Ints::<S>::splat(simd, DEAD_KEY);
-    let none = Ints::<S>::splat(simd, -1);
-    let (mut least, mut greatest, mut live) = (dead, none, 0);
+) {
     for at in (0..keys.len()).step_by(Ints::<S>::LEN) {
         let positions = Vectors::load(simd, &rows.x, &rows.y, first + at);
         let tier = |lane: usize| tier_of(rows.cohort[first + at..][..Ints::<S>::LEN][lane]);
@@ -290,16 +280,13 @@ fn find_keys<S: Simd>(
                 key = tiers.simd_eq(tier).select(keys, key);
             }
         }
-        let is_live = !positions.x.is_nan();
-        key = is_live.select(key, dead);
-        store(key, keys, at);
-        least = least.min(key);
-        greatest = greatest.max(is_live.select(key, none));
-        live += is_live.to_bitmask().count_ones();
-    }
-    Span {
-        least: least.reduce_min(),
-        greatest: greatest.reduce_max(),
-        live,
+        store(
+            positions
+                .x
+                .is_nan()
+                .select(Ints::<S>::splat(simd, DEAD_KEY), key),
+            keys,
+            at,
+        );
     }
 }

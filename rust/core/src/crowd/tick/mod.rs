@@ -217,7 +217,6 @@ impl Crowd {
         (self.index).sort(
             team,
             &self.rows,
-            self.slots.taken(),
             self.bounds,
             tier_of,
             self.tick.snapshot.scratch(),

@@ -7,11 +7,12 @@ use arrayvec::ArrayVec;
 use fearless_simd::prelude::*;
 use glam::IVec2;
 
-use super::super::index::{Index, MAX_TIERS, seek_each};
+use super::super::index::{Index, MAX_TIERS};
 use super::super::tag;
 use super::contacts::Reach;
 use super::snapshot::View;
 use crate::lanes::{Floats, Ints, Vectors, lane_numbers, load, set_lanes, splat};
+use crate::seek::seek_each;
 
 /// Bounds the pairs, in pairs an agent, when thousands of all sizes are spawned on one point.
 pub const PAIRS_AN_AGENT: usize = 16;

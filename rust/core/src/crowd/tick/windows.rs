@@ -8,9 +8,10 @@ use std::ops::Range;
 
 use fearless_simd::prelude::*;
 
-use super::super::index::{COLUMNS_A_REACH, seek};
+use super::super::index::COLUMNS_A_REACH;
 use super::CHUNK;
 use crate::lanes::{Ints, Mask, load};
+use crate::seek::seek;
 
 /// An agent looks at no more than this many of one strip. A sound crowd never has so many there,
 /// but thousands spawned on one point would otherwise take quadratic time.

@@ -5,7 +5,8 @@ mod way;
 mod whole;
 
 use fearless_simd::Level;
-use glam::Vec2;
+
+pub use distance::Gauge;
 
 use super::goal::alike;
 use super::lattice::STRAIGHT;
@@ -60,38 +61,6 @@ impl Fields {
             walker,
             lags: false,
         }
-    }
-
-    /// The route cost in world units that an agent has left, or infinity if it is cut off. It varies
-    /// smoothly within a cell, and is [`Reading::lagging`].
-    pub fn distance_for(
-        &mut self,
-        terrain: &mut Terrain,
-        workers: &Workers,
-        field: FieldId,
-        ground: GroundId,
-        radius: f32,
-        position: Vec2,
-    ) -> f32 {
-        self.read(terrain, workers, field, Walker { ground, radius })
-            .lagging()
-            .distance_at(position, true)
-    }
-
-    /// Whether [`Self::distance_for`] is finite, or the field has no goal.
-    pub fn can_reach(
-        &mut self,
-        terrain: &mut Terrain,
-        workers: &Workers,
-        field: FieldId,
-        ground: GroundId,
-        radius: f32,
-        position: Vec2,
-    ) -> bool {
-        self.goals(field).is_empty()
-            || self
-                .distance_for(terrain, workers, field, ground, radius, position)
-                .is_finite()
     }
 }
 

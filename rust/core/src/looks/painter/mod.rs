@@ -5,6 +5,7 @@
 
 mod events;
 
+use bytemuck::cast_slice_mut;
 use fearless_simd::dispatch;
 
 use super::bands::Bands;
@@ -83,9 +84,8 @@ pub struct Painter {
     visible: Visible,
     visible_corpses: Vec<Corpse>,
     bands: Bands,
-    /// For y-sort: by slot, and by entry.
+    /// For y-sort.
     depths: Traces,
-    keys: Vec<u32>,
     sorter: Sorter,
     picture: Picture,
 }
@@ -249,14 +249,6 @@ impl Painter {
         if bands.is_y_sort() {
             self.depths.resize(world.crowd.slots().count());
         }
-        (self.keys).resize(
-            if bands.is_y_sort() {
-                agents + corpses
-            } else {
-                0
-            },
-            0,
-        );
         let blend = self.sources.map_or(1.0, |sources| sources.blend);
         let scene = Scene {
             world,
@@ -271,7 +263,15 @@ impl Painter {
         let (planes, firsts) = words.split_at_mut(layout.end());
         world.workers.run(is_worth_sharing, |team| {
             let (order, rest) = planes.split_at_mut(layout.stride);
-            let mut planes = layout.split(&mut self.keys, rest);
+            let (keys, sort) = if bands.is_y_sort() {
+                (
+                    cast_slice_mut(self.sorter.by_key.keys_mut(agents + corpses)),
+                    None,
+                )
+            } else {
+                (&mut [][..], Some(Task::Sort(&mut self.sorter, order)))
+            };
+            let mut planes = layout.split(keys, rest);
             scene.write_corpses(&mut planes);
             let mut chunks = planes.map(|plane| {
                 plane
@@ -287,7 +287,7 @@ impl Painter {
                         .map(|plane| plane.next().unwrap_or_default()),
                 )
             });
-            let sort = (!bands.is_y_sort()).then_some(Task::Sort(&mut self.sorter, order));
+
             team.for_each(sort.into_iter().chain(writes), |task| match task {
                 Task::Sort(sorter, order) => {
                     dispatch!(team.simd, _simd => sorter.sort_by_slot(&scene, order))
@@ -297,7 +297,7 @@ impl Painter {
                 }
             });
             if bands.is_y_sort() {
-                self.sorter.sort_by_key(team, bands, &self.keys, order);
+                self.sorter.sort_by_key(team, bands, order);
             }
         });
         for (word, draw) in firsts.iter_mut().zip(&self.sorter.draws) {

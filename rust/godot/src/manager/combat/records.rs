@@ -91,14 +91,19 @@ impl FlowFieldManager {
     #[func]
     fn get_agent_distances(&mut self, ids: PackedInt64Array) -> PackedFloat32Array {
         self.follow_position();
-        let world = &mut self.world;
-        let distance = |&id| {
-            world
-                .crowd
-                .row_of(id)
-                .map_or(f32::INFINITY, |row| world.distance_to_goal(row))
-        };
-        packed(ids.core().iter().map(distance))
+        let ids = ids.core();
+        let rows: Vec<_> = ids
+            .iter()
+            .filter_map(|&id| Some(self.world.crowd.row_of(id)? as u32))
+            .collect();
+        let mut distances = self.world.distances_to_goal(&rows).into_iter();
+        packed(ids.iter().map(|&id| {
+            let is_alive = self.world.crowd.slots().is_alive(id);
+            is_alive
+                .then(|| distances.next())
+                .flatten()
+                .unwrap_or(f32::INFINITY)
+        }))
     }
 }
 

@@ -1,17 +1,19 @@
 //! A stable, parallel sort of rows by key.
 //!
-//! The key range is cut into bands, and each band is radix-sorted by one thread. Rows were sorted a
-//! tick ago, so a band finds its rows in a few chunks and skips the rest by their key range.
+//! The key range is cut into bands, and each band is radix-sorted by one thread. Rows come nearly
+//! in order, so a band finds its rows in a few chunks and skips the rest by their key range.
 
 use fearless_simd::{dispatch, prelude::*};
 
-use crate::crowd::tick::CHUNK;
 use crate::lanes::{Ints, MAX_LANES, load, store};
 use crate::workers::Team;
 
 /// Sorts after every live key.
 pub const DEAD_KEY: i32 = i32::MAX;
 
+/// The rows of a span.
+const CHUNK: usize = 512;
+const CHUNKS_A_TASK: usize = 4;
 const ROWS_A_BAND: usize = 2560;
 /// Every band reads every row when the rows come in no order, as after a mass spawn.
 const MAX_BANDS: usize = 64;
@@ -19,17 +21,36 @@ const MAX_DIGIT_BITS: u32 = 13;
 
 /// The least and greatest live key in a chunk, and how many are live.
 #[derive(Clone, Copy, Default)]
-pub struct Span {
-    pub least: i32,
-    pub greatest: i32,
-    pub live: u32,
+struct Span {
+    least: i32,
+    greatest: i32,
+    live: u32,
+}
+
+impl Span {
+    #[inline(always)]
+    fn of<S: Simd>(simd: S, keys: &[i32]) -> Self {
+        let none = Ints::<S>::splat(simd, -1);
+        let (mut least, mut greatest, mut live) = (Ints::<S>::splat(simd, DEAD_KEY), none, 0);
+        for vector in keys.chunks_exact(Ints::<S>::LEN) {
+            let key: Ints<S> = load(simd, vector, 0);
+            let is_live = key.simd_lt(DEAD_KEY);
+            least = least.min(key);
+            greatest = greatest.max(is_live.select(key, none));
+            live += is_live.to_bitmask().count_ones();
+        }
+        Self {
+            least: least.reduce_min(),
+            greatest: greatest.reduce_max(),
+            live,
+        }
+    }
 }
 
 #[derive(Default)]
 pub struct Sorter {
-    /// Input: a key for each row, and a span for each chunk of them.
-    pub keys: Vec<i32>,
-    pub spans: Vec<Span>,
+    keys: Vec<i32>,
+    spans: Vec<Span>,
     samples: Vec<i32>,
     bands: Vec<Band>,
 }
@@ -42,8 +63,31 @@ struct Band {
 }
 
 impl Sorter {
-    /// Fills `keys` with the live keys, rising, and `rows` with the row that each came from.
-    /// `scratch` has four words a row, and two vectors for each band.
+    /// The key of each of `count` rows, to be written. None is negative.
+    pub fn keys_mut(&mut self, count: usize) -> &mut [i32] {
+        self.keys.resize(count.next_multiple_of(MAX_LANES), 0);
+        let (keys, padding) = self.keys.split_at_mut(count);
+        padding.fill(DEAD_KEY);
+        keys
+    }
+
+    /// Takes stock of the keys, and returns how many are live. Each thread may first `write` the
+    /// keys from a row on.
+    pub fn survey(&mut self, team: Team, write: impl Fn(usize, &mut [i32]) + Sync) -> usize {
+        const ROWS_A_TASK: usize = CHUNKS_A_TASK * CHUNK;
+        (self.spans).resize(self.keys.len().div_ceil(CHUNK), Span::default());
+        let tasks = (self.keys.chunks_mut(ROWS_A_TASK)).zip(self.spans.chunks_mut(CHUNKS_A_TASK));
+        team.for_each(tasks.enumerate(), |(task, (keys, spans))| {
+            write(task * ROWS_A_TASK, keys);
+            for (keys, span) in keys.chunks(CHUNK).zip(spans) {
+                *span = dispatch!(team.simd, simd => Span::of(simd, keys));
+            }
+        });
+        self.spans.iter().map(|span| span.live as usize).sum()
+    }
+
+    /// Follows [`Self::survey`]. Fills `keys` with the live keys, rising, and `rows` with the row that
+    /// each came from. `scratch` is at least as long as [`scratch_for`] them.
     pub fn sort(
         &mut self,
         team: Team,
@@ -55,10 +99,19 @@ impl Sorter {
             all.split_off_mut(..count)
                 .expect("there is room for every band")
         }
+        if keys.is_empty() {
+            return;
+        }
         self.cut_bands(keys.len());
+        // The tick lends a column of quads. Spread over that, a band's scratch is where the same thread
+        // writes its rows next.
+        let words_a_row = if scratch.len() >= 2 * scratch_for(keys.len()) {
+            4
+        } else {
+            2
+        };
         let shares = self.bands.iter().map(|band| {
-            // Twice its need keeps a band's scratch where the same thread writes its rows next.
-            let scratch = front(&mut scratch, 4 * band.count + 2 * MAX_LANES);
+            let scratch = front(&mut scratch, words_a_row * band.count + 2 * MAX_LANES);
             (
                 band,
                 front(&mut keys, band.count),
@@ -112,6 +165,11 @@ impl Sorter {
             .map(count)
             .sum::<u32>() as usize
     }
+}
+
+/// The words that sorting this many live keys takes.
+pub fn scratch_for(live: usize) -> usize {
+    2 * (live + MAX_LANES * live.div_ceil(ROWS_A_BAND))
 }
 
 /// Keys, and the row that each came from.
