@@ -7,25 +7,27 @@ mod background;
 #[cfg(feature = "threads")]
 mod crew;
 mod forecast;
+mod shares;
 
-use std::ops::Range;
-use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
+use arrayvec::ArrayVec;
 use fearless_simd::Level;
 
 use background::Background;
 pub use background::{Job, Work};
 use crew::Crew;
 pub use forecast::Forecast;
+use shares::Shares;
 
 pub const MAX_THREADS: usize = 64;
 
 /// Past this, a tick waits on memory, and the game needs cores too.
 const MAX_AUTOMATIC_THREADS: usize = 8;
 
-/// Items are shared out this many at a time, with a bit for each.
-const BATCH: usize = u64::BITS as usize;
+/// Items are shared out this many at a time, as they wait on the stack.
+const BATCH: usize = 512;
 
 pub struct Workers {
     simd: Level,
@@ -93,43 +95,22 @@ impl Team<'_> {
         let Some(crew) = self.crew.filter(|_| items.size_hint().1 != Some(1)) else {
             return items.for_each(work);
         };
-        let mut items = items.fuse();
-        loop {
-            let mut count = 0;
-            let batch: [_; BATCH] =
-                std::array::from_fn(|_| Mutex::new(items.next().inspect(|_| count += 1)));
-            if count == 0 {
-                return;
-            }
-            let unclaimed = AtomicU64::new(u64::MAX >> (BATCH - count));
-            let threads = crew.size().min(count);
-            crew.share(threads - 1, &|thread| {
-                let first = count * thread.min(threads - 1) / threads;
-                while let Some(index) = claim(&unclaimed, first..first + count.div_ceil(threads)) {
-                    let item = lock(&batch[index]).take();
-                    work(item.expect("an item is claimed once"));
-                }
-            });
-        }
-    }
+        let mut items = items.map(|item| Mutex::new(Some(item))).fuse();
+let mut batch = ArrayVec::<_, BATCH>::new();
+loop {
+    batch.clear();
+    batch.extend(items.by_ref().take(BATCH));
+    if batch.is_empty() { return; }
+    let threads = crew.size().min(batch.len());
+    let shares = Shares::new(batch.len() as u16, threads);
+    crew.share(threads - 1, &|thread| {
+        shares.work_through(thread, |index| {
+            let item = lock(&batch[index]).take();
+            work(item.expect("an item is claimed once"));
+        });
+    });
 }
-
-/// Clears the lowest set bit of `own`, or else the highest of all, and returns its place.
-fn claim(unclaimed: &AtomicU64, own: Range<usize>) -> Option<usize> {
-    let mut index = 0;
-    let clear = |bits: u64| {
-        let next = own.start + (bits >> own.start).trailing_zeros() as usize;
-        index = if next < own.end {
-            next
-        } else {
-            bits.checked_ilog2()? as usize
-        };
-        Some(bits & !(1 << index))
-    };
-    unclaimed
-        .fetch_update(Relaxed, Relaxed, clear)
-        .ok()
-        .map(|_| index)
+}
 }
 
 fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
