@@ -9,7 +9,6 @@ mod crew;
 mod forecast;
 mod shares;
 
-
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use arrayvec::ArrayVec;
@@ -96,21 +95,23 @@ impl Team<'_> {
             return items.for_each(work);
         };
         let mut items = items.map(|item| Mutex::new(Some(item))).fuse();
-let mut batch = ArrayVec::<_, BATCH>::new();
-loop {
-    batch.clear();
-    batch.extend(items.by_ref().take(BATCH));
-    if batch.is_empty() { return; }
-    let threads = crew.size().min(batch.len());
-    let shares = Shares::new(batch.len() as u16, threads);
-    crew.share(threads - 1, &|thread| {
-        shares.work_through(thread, |index| {
-            let item = lock(&batch[index]).take();
-            work(item.expect("an item is claimed once"));
-        });
-    });
-}
-}
+        let mut batch = ArrayVec::<_, BATCH>::new();
+        loop {
+            batch.clear();
+            batch.extend(items.by_ref().take(BATCH));
+            if batch.is_empty() {
+                return;
+            }
+            let threads = crew.size().min(batch.len());
+            let shares = Shares::new(batch.len() as u16, threads);
+            crew.share(threads - 1, &|thread| {
+                shares.work_through(thread, |index| {
+                    let item = lock(&batch[index]).take();
+                    work(item.expect("an item is claimed once"));
+                });
+            });
+        }
+    }
 }
 
 fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {

@@ -36,7 +36,13 @@ impl Share {
         let ends = |word: u32| (word >> 16, word & 0xffff);
         let shrink = |word: u32| {
             let (first, end) = ends(word);
-            (first < end).then(|| if from_the_front { word + (1 << 16) } else { word - 1 })
+            (first < end).then(|| {
+                if from_the_front {
+                    word + (1 << 16)
+                } else {
+                    word - 1
+                }
+            })
         };
         let (first, end) = ends(self.0.fetch_update(Relaxed, Relaxed, shrink).ok()?);
         Some(if from_the_front { first } else { end - 1 } as usize)

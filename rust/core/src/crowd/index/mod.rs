@@ -24,6 +24,8 @@ use crate::workers::Team;
 /// A search reaches this share of its coordinates farther, so that rounding hides nobody from it.
 pub const ROUNDING: f32 = 2e-6;
 
+pub(super) const STRIPS_AT_ONCE: usize = 8;
+
 #[derive(Default)]
 pub struct Index {
     pub(super) layout: Layout,
@@ -132,14 +134,15 @@ impl Index {
         self.layout.coarseness * self.layout.coarseness
     }
 
-    /// For each strip of a tier, the keys from one of its cells to another.
+    /// The strips of a tier from one of its cells to another, up to [`STRIPS_AT_ONCE`] at a time: the
+    /// keys in the first of them, and their number.
     #[inline(always)]
     pub(super) fn strips_between(
         &self,
         tier: usize,
         mut cell: IVec2,
         last: IVec2,
-    ) -> impl Iterator<Item = Range<i32>> {
+    ) -> impl Iterator<Item = (Range<i32>, usize)> {
         /// In an area with more strips than this, the empty ones are skipped.
         const TALL: i32 = 16;
         let (tier, pitch) = (&self.layout.tiers[tier], self.layout.pitch);
@@ -153,8 +156,9 @@ impl Index {
                     cell.y = tier.strip_of(pitch, self.keys[cursor]);
                 }
                 let first = (cell.y <= last.y).then(|| tier.key(pitch, cell))?;
-                cell.y += 1;
-                Some(first..first + last.x - cell.x + 1)
+                let count = (last.y - cell.y + 1).min(STRIPS_AT_ONCE as i32);
+                cell.y += count;
+                Some((first..first + last.x - cell.x + 1, count as usize))
             },
         )
     }

@@ -2,6 +2,7 @@
 //!
 //! Only the larger of a pair searches, so a small agent far from any giant pays nothing.
 
+use std::hint::select_unpredictable;
 use std::ops::Range;
 
 use fearless_simd::{dispatch, prelude::*};
@@ -12,21 +13,23 @@ use crate::lanes::{Bits, MAX_LANES, Mask, load, set_lanes};
 use crate::workers::Team;
 
 const SEARCHERS_A_TASK: usize = 256;
-/// Few agents have more.
-const PREFETCHED_LINKS: usize = 2;
-/// The first link only ends every list.
-const NO_LINK: u32 = 0;
+/// A list is a word: this if it is empty, the row of its only agent, or [`LONG`] and a link's place.
+const EMPTY: u32 = 0;
+const LONG: u32 = 1 << 31;
+/// Few vectors of small agents have more lanes with a list.
+const PREFETCHED_LANES: usize = 4;
 
 #[derive(Clone, Copy)]
 struct Link {
     /// A row of the view.
     other: u32,
+    /// The rest of the list.
     next: u32,
 }
 
 #[derive(Default)]
 pub struct Links {
-    /// Each agent's first link. Empty if nobody has one.
+    /// Each agent's list. Empty if nobody has one.
     heads: Vec<u32>,
     links: Vec<Link>,
     /// Searchers of one tier, and that tier.
@@ -73,20 +76,26 @@ impl Links {
     fn chain(&mut self, count: usize) {
         let found = &self.found[..self.tasks.len()];
         self.heads.clear();
-        self.links.clear();
+
         if self.disc_pairs.is_empty() && found.iter().all(Vec::is_empty) {
             return;
         }
-        self.heads
-            .resize(count.next_multiple_of(MAX_LANES), NO_LINK);
-        self.links.push(Link {
-            other: 0,
-            next: NO_LINK,
-        });
+        self.heads.resize(count.next_multiple_of(MAX_LANES), EMPTY);
+        let pairs = 2 * found.iter().map(Vec::len).sum::<usize>() + self.disc_pairs.len();
+        self.links.resize(
+            self.links.len().max(pairs),
+            Link {
+                other: 0,
+                next: EMPTY,
+            },
+        );
+        let (heads, links, mut used) = (&mut self.heads[..], &mut self.links[..], 0);
         let mut link = |own: u32, other: u32| {
-            let next =
-                std::mem::replace(&mut self.heads[own as usize - PAD], self.links.len() as u32);
-            self.links.push(Link { other, next });
+            let head = &mut heads[own as usize - PAD];
+            let next = *head;
+            links[used] = Link { other, next };
+            *head = select_unpredictable(next == EMPTY, other, LONG | used as u32);
+            used += usize::from(next != EMPTY);
         };
         for &[searcher, found] in found.iter().flatten() {
             link(searcher, found);
@@ -106,13 +115,15 @@ impl Links {
     #[inline(always)]
     pub fn prefetch<S: Simd>(&self, simd: S, view: &View, at: usize) {
         if let Some(heads) = self.heads.get(at - PAD..at - PAD + Bits::<S>::LEN) {
-            for lane in set_lanes::<S>(load::<S, Bits<S>>(simd, heads, 0).simd_ne(NO_LINK)) {
-                let mut link = heads[lane];
-                for _ in 0..PREFETCHED_LINKS {
-                    let Link { other, next } = self.links[link as usize];
-                    view.prefetch_others(other as usize, 1);
-                    link = next;
-                }
+            let heads: Bits<S> = load(simd, heads, 0);
+            let lists = heads.compress(heads.simd_ne(EMPTY));
+            for &list in &lists.as_slice()[..PREFETCHED_LANES] {
+                let link =
+                    &self.links[select_unpredictable(list >= LONG, list & !LONG, 0) as usize];
+                view.prefetch_others(
+                    select_unpredictable(list >= LONG, link.other, list) as usize,
+                    1,
+                );
             }
         }
     }
@@ -131,7 +142,7 @@ impl Links {
     }
 }
 
-/// The next link of each lane.
+/// What is left of each lane's list.
 pub struct Cursors<'a, S: Simd> {
     links: &'a [Link],
     next: Bits<S>,
@@ -140,7 +151,7 @@ pub struct Cursors<'a, S: Simd> {
 impl<S: Simd> Cursors<'_, S> {
     #[inline(always)]
     pub fn is_finished(&self) -> bool {
-        self.next.simd_eq(NO_LINK).all_true()
+        self.next.simd_eq(EMPTY).all_true()
     }
 
     /// `rows`, with each `vacant` lane's next link in its place.
@@ -148,8 +159,11 @@ impl<S: Simd> Cursors<'_, S> {
     pub fn take(&mut self, vacant: Mask<S>, mut rows: Bits<S>) -> Bits<S> {
         let simd = rows.token();
         let current = self.next;
-        for lane in set_lanes::<S>(vacant & current.simd_ne(NO_LINK)) {
-            let link = self.links[current[lane] as usize];
+        let taken = vacant & current.simd_ne(EMPTY);
+        rows = taken.select(current, rows);
+        self.next = taken.select(Bits::<S>::splat(simd, EMPTY), current);
+        for lane in set_lanes::<S>(vacant & current.simd_ge(LONG)) {
+            let link = self.links[(current[lane] - LONG) as usize];
             let here = Mask::<S>::from_bitmask(simd, 1 << lane);
             rows = here.select(Bits::<S>::splat(simd, link.other), rows);
             self.next = here.select(Bits::<S>::splat(simd, link.next), self.next);

@@ -4,14 +4,15 @@ use std::hint::select_unpredictable;
 use std::ops::Range;
 
 use arrayvec::ArrayVec;
+use bytemuck::cast_slice;
 use fearless_simd::prelude::*;
 use glam::IVec2;
 
-use super::super::index::{Index, MAX_TIERS};
+use super::super::index::{Index, MAX_TIERS, STRIPS_AT_ONCE};
 use super::super::tag;
 use super::contacts::Reach;
 use super::snapshot::View;
-use crate::lanes::{Floats, Ints, Vectors, lane_numbers, load, set_lanes, splat};
+use crate::lanes::{Bits, Floats, Ints, Mask, Vectors, lane_numbers, load, set_lanes, splat};
 use crate::seek::seek_each;
 
 /// Bounds the pairs, in pairs an agent, when thousands of all sizes are spawned on one point.
@@ -56,8 +57,8 @@ impl Search<'_> {
                 for (tier, corners) in areas.iter().enumerate().rev() {
                     let corner =
                         |index: usize| IVec2::new(corners[index][0][lane], corners[index][1][lane]);
-                    for keys in self.index.strips_between(tier, corner(0), corner(1)) {
-                        if probes.push(searcher, keys) {
+                    for (keys, count) in self.index.strips_between(tier, corner(0), corner(1)) {
+                        if probes.push(searcher, keys, self.index.layout.pitch, count) {
                             self.look(simd, &mut probes, found);
                         }
                     }
@@ -67,10 +68,16 @@ impl Search<'_> {
         self.look(simd, &mut probes, found);
     }
 
+    /// Those of the `near` lanes from row `at` that share a layer with the `searcher`.
     #[inline(always)]
-    fn share_a_layer(&self, searcher: usize, agent: usize) -> bool {
+    fn on_its_layers<S: Simd>(&self, searcher: usize, at: usize, mut near: Mask<S>) -> Mask<S> {
         let layers = self.view.tag(searcher) & tag::LAYERS;
-        layers & self.common_layers != 0 || layers & self.view.tag(agent) != 0
+        if layers & self.common_layers == 0 {
+            for lane in set_lanes::<S>(near) {
+                near.set(lane, layers & self.view.tag(at + lane) != 0);
+            }
+        }
+        near
     }
 
     /// Empties `probes` into `found`.
@@ -78,13 +85,17 @@ impl Search<'_> {
     fn look<S: Simd>(&self, simd: S, probes: &mut Probes, found: &mut Vec<[u32; 2]>) {
         let (view, keys) = (&self.view, self.index.padded_keys());
         let count = std::mem::take(&mut probes.count);
-        let mut starts = [0; PROBES];
+        let mut starts = [0; PROBES + STRIPS_AT_ONCE];
         seek_each(simd, keys, &probes.first_keys[..count], &mut starts);
-        for &start in &starts[..count] {
-            view.prefetch_discs(start as usize, 1);
-        }
-
+        // In a sparse crowd most find nobody, and no CPU can predict which.
+        let (mut fruitful, mut kept) = ([0; PROBES + STRIPS_AT_ONCE], 0);
         for (probe, &start) in starts[..count].iter().enumerate() {
+            view.prefetch_discs(start as usize, 1);
+            fruitful[kept] = probe as u8;
+            kept += usize::from(keys[start as usize] < probes.end_keys[probe]);
+        }
+        for probe in fruitful[..kept].iter().map(|&probe| usize::from(probe)) {
+            let start = starts[probe];
             let searcher = probes.searchers[probe] as usize;
             let (centre, radius) = (view.position(searcher), view.radius[searcher]);
             let most = PAIRS_AN_AGENT + (probes.most_a_unit * radius) as usize;
@@ -101,11 +112,13 @@ impl Search<'_> {
                 let others = Vectors::load(simd, view.x, view.y, at);
                 let reach = Reach::new(others, load(simd, view.radius, at), self.lookahead);
                 let near = in_run & reach.touches(Vectors::all(simd, centre), splat(simd, radius));
-                for row in set_lanes::<S>(near).map(|lane| at + lane) {
-                    if found.len() < limit && self.share_a_layer(searcher, row) {
-                        found.push([searcher as u32, row as u32]);
-                    }
-                }
+                let near = self.on_its_layers::<S>(searcher, at, near);
+                let rows = (lane_numbers(simd) + at as u32).compress(near);
+                let length = limit.min(found.len() + near.to_bitmask().count_ones() as usize);
+                let (front, back) = Bits::<S>::splat(simd, searcher as u32).interleave(rows);
+                found.extend_from_slice(cast_slice(front.as_slice()));
+                found.extend_from_slice(cast_slice(back.as_slice()));
+                found.truncate(length);
                 at += Floats::<S>::LEN;
                 if !in_run.all_true() || found.len() == limit {
                     break;
@@ -118,9 +131,9 @@ impl Search<'_> {
 /// Stretches of strips in which to look. They wait until they are many, as the CPU can find the
 /// starts of many at once.
 struct Probes {
-    searchers: [u32; PROBES],
-    first_keys: [i32; PROBES],
-    end_keys: [i32; PROBES],
+    searchers: [u32; PROBES + STRIPS_AT_ONCE],
+    first_keys: [i32; PROBES + STRIPS_AT_ONCE],
+    end_keys: [i32; PROBES + STRIPS_AT_ONCE],
     count: usize,
     most_a_unit: f32,
     /// The last searcher, and the length of the list at which it has found enough.
@@ -131,21 +144,26 @@ impl Probes {
     #[inline(always)]
     fn new(most_a_unit: f32) -> Self {
         Self {
-            searchers: [0; PROBES],
-            first_keys: [0; PROBES],
-            end_keys: [0; PROBES],
+            searchers: [0; PROBES + STRIPS_AT_ONCE],
+            first_keys: [0; PROBES + STRIPS_AT_ONCE],
+            end_keys: [0; PROBES + STRIPS_AT_ONCE],
             count: 0,
             most_a_unit,
             limit: (0, 0),
         }
     }
 
-    /// Returns whether it is now full.
+    /// Adds `count` strips, the first of which has `keys`. Returns whether it is now full.
     #[inline(always)]
-    fn push(&mut self, searcher: usize, keys: Range<i32>) -> bool {
-        self.searchers[self.count] = searcher as u32;
-        (self.first_keys[self.count], self.end_keys[self.count]) = (keys.start, keys.end);
-        self.count += 1;
-        self.count == PROBES
+    fn push(&mut self, searcher: usize, keys: Range<i32>, pitch: i32, count: usize) -> bool {
+        let places = self.count..self.count + STRIPS_AT_ONCE;
+        let below = |key: i32| -> [i32; STRIPS_AT_ONCE] {
+            std::array::from_fn(|strip| key.wrapping_add(pitch.wrapping_mul(strip as i32)))
+        };
+        self.searchers[places.clone()].fill(searcher as u32);
+        self.first_keys[places.clone()].copy_from_slice(&below(keys.start));
+        self.end_keys[places].copy_from_slice(&below(keys.end));
+        self.count += count;
+        self.count >= PROBES
     }
 }
