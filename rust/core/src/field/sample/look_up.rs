@@ -26,14 +26,20 @@ impl<'a, S: Simd> LookUp<'a, S> {
     pub fn new(routes: &Routes, grid: &Grid, groups: &'a [u16], position: Vectors<S>) -> Self {
         let simd = position.x.token();
         let first = routes.brief(groups[0]);
-        let differing = |of: &dyn Fn(u16) -> u16| {
-            groups
-                .iter()
-                .fold(0, |bits, &group| bits | (of(group) ^ of(groups[0])))
-        };
-        let are_one =
-            differing(&|group| group) == 0 || differing(&|group| routes.brief(group).leader) == 0;
-        let briefs = if are_one {
+        let mut with_first = Mask::<S>::splat(simd, true);
+        if groups
+            .iter()
+            .fold(0, |bits, group| bits | (group ^ groups[0]))
+            != 0
+        {
+            let leaders = Bits::<S>::from_fn(
+                simd,
+                #[inline(always)]
+                |lane| routes.brief(groups[lane]).leader.into(),
+            );
+            with_first = leaders.simd_eq(u32::from(first.leader));
+        }
+        let briefs = if with_first.all_true() {
             first.for_all(simd)
         } else {
             Briefs::of_each(
@@ -47,7 +53,7 @@ impl<'a, S: Simd> LookUp<'a, S> {
         Self {
             lattices: Lattices {
                 groups,
-                are_one,
+                with_first: with_first.to_bitmask(),
                 stride: briefs.stride,
             },
             briefs,

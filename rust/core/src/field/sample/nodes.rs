@@ -8,6 +8,8 @@ use crate::field::solve::Anchors;
 use crate::lanes::{Bits, Ints, Mask, set_bits};
 
 const LAST_COLUMN: i32 = TILE as i32 - 1;
+/// Fewer lanes on one route are sooner read singly.
+const FEWEST_TOGETHER: u32 = 4;
 
 /// One for each lane.
 #[derive(Clone, Copy)]
@@ -20,8 +22,8 @@ pub struct Nodes<S: Simd> {
 #[derive(Clone, Copy)]
 pub struct Lattices<'a, S: Simd> {
     pub groups: &'a [u16],
-    /// Whether all are on one route.
-    pub are_one: bool,
+    /// A bit for each lane that is on the first one's route.
+    pub with_first: u64,
     pub stride: Ints<S>,
 }
 
@@ -43,15 +45,19 @@ impl<S: Simd> Lattices<'_, S> {
         let tiles: Bits<S> =
             (((y >> TILE_BITS) + 1) * self.stride + (x >> TILE_BITS) + 1).bitcast();
         let places: Bits<S> = ((y & LAST_COLUMN) << TILE_BITS | left).bitcast();
-        let [left_cost, right_cost, low, high] = if self.are_one && wanted.any_true() {
-            routes
+        let mut words = [tiles, places, tiles, places];
+        let mut rest = wanted.to_bitmask();
+        if (rest & self.with_first).count_ones() >= FEWEST_TOGETHER {
+            let together = Mask::<S>::from_bitmask(x.token(), rest & self.with_first);
+            words = routes
                 .reader(self.groups[0])
-                .pairs::<S>(tiles, places, wanted)
-        } else {
-            let mut words = [tiles, places, tiles, places];
-            read_singly::<S>(&mut words, wanted.to_bitmask(), routes, self.groups);
-            words
-        };
+                .pairs::<S>(tiles, places, together);
+            rest &= !self.with_first;
+        }
+        if rest != 0 {
+            words = read_singly::<S>(words, [tiles, places], rest, routes, self.groups);
+        }
+        let [left_cost, right_cost, low, high] = words;
         let shift = (places * (ANCHOR_BITS % 8)) & 7;
         let left_anchor = (low >> shift) & Anchors::MASK;
         let right_anchor =
@@ -70,11 +76,17 @@ impl<S: Simd> Lattices<'_, S> {
     }
 }
 
-/// `words` begin with the tiles and the places, and end as from `Reader::pairs`.
+/// `words`, with the `wanted` lanes as from `Reader::pair`.
 #[inline(never)]
-fn read_singly<S: Simd>(words: &mut [Bits<S>; 4], wanted: u64, routes: &Routes, groups: &[u16]) {
+fn read_singly<S: Simd>(
+    mut words: [Bits<S>; 4],
+    [tiles, places]: [Bits<S>; 2],
+    wanted: u64,
+    routes: &Routes,
+    groups: &[u16],
+) -> [Bits<S>; 4] {
     for lane in set_bits(wanted) {
-        let (tile, place) = (words[0][lane] as usize, words[1][lane] as u8);
+        let (tile, place) = (tiles[lane] as usize, places[lane] as u8);
         for (words, word) in words
             .iter_mut()
             .zip(routes.reader(groups[lane]).pair(tile, place))
@@ -82,6 +94,7 @@ fn read_singly<S: Simd>(words: &mut [Bits<S>; 4], wanted: u64, routes: &Routes, 
             words[lane] = word;
         }
     }
+    words
 }
 
 /// Whether two columns lie in different tiles.
