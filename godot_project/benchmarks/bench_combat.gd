@@ -1,5 +1,5 @@
 extends "res://benchmarks/packed_horde.gd"
-## Queries beside the physics server's, and each combat call at two sizes.
+## Queries beside the physics server's, and beside a tick.
 
 const QUERIES := 5000
 const SMALL_RADIUS := 16.0
@@ -46,37 +46,6 @@ func bench_bullets() -> void:
 		horde.step()
 	var volley := median_ms(100, horde.query_segments.bind(from, to, 3.0), after_tick)
 	report("5000 bullets in one call, 20000 agents, one tick", volley, tick, 1.0)
-
-
-func bench_calls() -> void:
-	for count: int in [1000, 100000]:
-		var horde := make_horde(count)
-		horde.auto_step = false
-		horde.step()
-		var ids := horde.get_agent_ids()
-		var everywhere := Rect2(Vector2.ZERO, 2.0 * centre)
-		var calls: Dictionary[String, Callable] = {
-			"query_rect": horde.query_rect.bind(everywhere),
-			"query_nearest": horde.query_nearest.bind(centre, count),
-			"query_best": horde.query_best.bind(centre, 1e5, FlowFieldManager.PRIORITY_FIRST),
-			"filter_agents": horde.filter_agents.bind(ids, 1),
-			"damage": horde.damage.bind(ids, 0.01),
-			"damage with a cooldown": horde.damage.bind(ids, 0.01, 1, 1.0),
-			"heal": horde.heal.bind(ids, 0.001),
-			"slow": horde.slow.bind(ids, 0.5, 1.0),
-			"apply_radial_impulse": horde.apply_radial_impulse.bind(ids, centre, 1.0),
-			"get_agent_healths": horde.get_agent_healths.bind(ids),
-			"get_agent_type_indices": horde.get_agent_type_indices.bind(ids),
-			"get_agent_distances": horde.get_agent_distances.bind(ids),
-		}
-		for title in calls:
-			_report_each(title, median_ms(5, calls[title]), count)
-		_report_each("kill", time_ms(horde.kill.bind(ids)), count)
-		horde.free()
-
-
-func _report_each(title: String, milliseconds: float, count: int) -> void:
-	report_value("%s, %d agents" % [title, count], milliseconds * 1e6 / count, "ns an agent")
 
 
 ## Each run follows a tick, as in a game.

@@ -167,12 +167,14 @@ impl Combat {
 
     /// Reports an attack on the victim `at` a position, and starts the attacker's cooldown.
     fn attack(&mut self, crowd: &Crowd, row: usize, victim: Victim, at: Vec2) {
-        let (id, arms) = (crowd.id_at(row), *self.arms(crowd.cohort_at(row).kind));
+        let (id, kind) = (crowd.id_at(row), crowd.cohort_at(row).kind);
+        let arms = *self.arms(kind);
         // With no cooldown at all, an agent still attacks only once a tick.
         let wait = f64::from(arms.attack_cooldown).max(2.0 * TIME_ROUNDING);
         *cover(&mut self.state.ready_at, crowd, id) = self.state.clock + wait;
         self.pending.attacks.push(Attack {
             id,
+            kind,
             towards: (at - crowd.rows().position(row)).normalize_or_zero(),
             victim,
             damage: arms.attack_damage,

@@ -18,6 +18,7 @@ pub struct Death {
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Attack {
     pub id: AgentId,
+    pub kind: KindId,
     /// The direction from the agent to its victim: unit length, or zero if they coincide.
     pub towards: Vec2,
     pub victim: Victim,

@@ -1,5 +1,7 @@
 //! What every query is made of: a filter, and a walk over the agents near a box.
 
+use std::convert::identity;
+
 use glam::Vec2;
 
 use super::area::Touching;
@@ -7,7 +9,7 @@ use crate::bounds::Bounds;
 use crate::crowd::{AgentId, Crowd, KindId};
 use crate::prefetch::prefetch;
 
-const SHORT_RUN: usize = 8;
+const SHORT_RUN: usize = 16;
 const ROWS_AT_ONCE: usize = 64;
 
 /// Which agents a query may find.
@@ -82,10 +84,9 @@ pub(super) fn candidates(
     let (rows, cohorts, kinds) = (crowd.rows(), crowd.cohorts().list(), crowd.kinds());
     let count = rows.len();
     let (x, y, members) = (&rows.x[..count], &rows.y[..count], &rows.cohort[..count]);
-    // Short runs are joined into one list, as the CPU cannot predict where each ends.
-    let (mut list, mut listed) = ([0_u32; ROWS_AT_ONCE + SHORT_RUN], 0);
-    let mut visit_all = |list: &[u32]| {
-        for row in list.iter().map(|&row| row as usize) {
+    let mut offer = identity(
+        #[inline(always)]
+        |row: usize| {
             // A dead row's cohort is past the end of the list.
             if let Some(cohort) = cohorts.get(members[row] as usize)
                 && filter.admits(cohort.team, cohort.kind)
@@ -96,29 +97,35 @@ pub(super) fn candidates(
                     kinds[cohort.kind.0 as usize].radius,
                 );
             }
-        }
-    };
+        },
+    );
+    // Short runs are joined into one list, as the CPU cannot predict where each ends.
+    let (mut list, mut listed) = ([0_u32; ROWS_AT_ONCE + SHORT_RUN], 0);
     crowd.runs_touching(
         area,
         #[inline(always)]
-        |mut run| {
+        |run| {
+            if run.len() > SHORT_RUN || listed > ROWS_AT_ONCE {
+                for &row in &list[..std::mem::take(&mut listed)] {
+                    offer(row as usize);
+                }
+                for row in run {
+                    offer(row);
+                }
+                return;
+            }
             prefetch(x, run.start, 1);
             prefetch(y, run.start, 1);
             prefetch(members, run.start, 1);
             prefetch(&rows.slot, run.start, 1);
-            while !run.is_empty() {
-                let next: [u32; SHORT_RUN] =
-                    std::array::from_fn(|index| (run.start + index) as u32);
-                list[listed..][..SHORT_RUN].copy_from_slice(&next);
-                listed += run.len().min(SHORT_RUN);
-                run.start += SHORT_RUN;
-                if listed > ROWS_AT_ONCE {
-                    visit_all(&list[..std::mem::take(&mut listed)]);
-                }
-            }
+            let next: [u32; SHORT_RUN] = std::array::from_fn(|index| (run.start + index) as u32);
+            list[listed..][..SHORT_RUN].copy_from_slice(&next);
+            listed += run.len();
         },
     );
-    visit_all(&list[..listed]);
+    for &row in &list[..listed] {
+        offer(row as usize);
+    }
 }
 
 /// Replaces `found` with the rows, rising, of the agents whose discs touch `shape`.

@@ -6,11 +6,13 @@
 use std::ops::Range;
 
 use bytemuck::cast_slice_mut;
+use fearless_simd::prelude::*;
 
 use super::bands::{Bands, LEVEL_BITS};
 use super::planes::Scene;
 use super::scalar::fill;
 use crate::field::NO_GROUP;
+use crate::lanes::{Bits, MAX_LANES, load, store};
 use crate::seek::seek;
 use crate::sort::{self, counts_to_starts, scratch_for};
 use crate::workers::Team;
@@ -18,6 +20,8 @@ use crate::workers::Team;
 pub const MAX_BATCHES: usize = 1000;
 /// The bits above an entry in the order plane mean nothing to the shader.
 pub const ENTRY_BITS: u32 = 22;
+/// No agent's word, as it has no such batch.
+const UNSEEN: u32 = u32::MAX;
 
 /// Instances that follow each other in drawing order.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -43,8 +47,8 @@ impl Draw {
 
 #[derive(Default)]
 pub struct Sorter {
-    /// For each 32 slots: a bit for each visible one, and how many visible ones come before them.
-    census: Vec<[u32; 2]>,
+    /// For [`rank_by_slot`].
+    census: Vec<u32>,
     /// The order by slot, while it is dealt into batches.
     by_slot: Vec<u32>,
     /// Where each bucket ends.
@@ -57,7 +61,7 @@ pub struct Sorter {
 
 impl Sorter {
     #[inline(always)]
-    pub fn sort_by_slot(&mut self, scene: &Scene, order: &mut [u32]) {
+    pub fn sort_by_slot<S: Simd>(&mut self, simd: S, scene: &Scene, order: &mut [u32]) {
         let Self {
             census,
             by_slot,
@@ -67,10 +71,12 @@ impl Sorter {
         cursors.clear();
         cursors.resize(scene.bands.buckets(), 0);
         if let [end] = &mut cursors[..] {
-            *end = rank_by_slot(scene, census, order, |_| 0) as u32;
+            *end = rank_by_slot(simd, scene, census, order, |_| 0) as u32;
         } else {
             by_slot.resize(order.len(), 0);
-            let count = rank_by_slot(scene, census, by_slot, |cohort| scene.member(cohort).batch);
+            let count = rank_by_slot(simd, scene, census, by_slot, |cohort| {
+                scene.member(cohort).batch
+            });
             deal_by_batch(cursors, &by_slot[..count], order);
         }
         self.draws.clear();
@@ -101,9 +107,10 @@ impl Sorter {
 
 /// Writes a batch above an entry for each corpse and then each agent, and returns how many.
 #[inline(always)]
-fn rank_by_slot(
+fn rank_by_slot<S: Simd>(
+    simd: S,
     scene: &Scene,
-    census: &mut Vec<[u32; 2]>,
+    census: &mut Vec<u32>,
     order: &mut [u32],
     batch_of: impl Fn(u16) -> u16,
 ) -> usize {
@@ -112,16 +119,20 @@ fn rank_by_slot(
     fill(order, dead.map(|(corpse, entry)| word(corpse.batch, entry)));
 
     let (slots, mut count) = (scene.world.crowd.slots(), scene.corpses.len());
-    if slots.taken() == slots.count() && scene.visible.count() == scene.world.crowd.rows().len() {
-        let order = &mut order[count..];
-        for_each_agent(scene, |slot, cohort, entry| {
-            order[slot] = word(batch_of(cohort), entry)
-        });
-        return count + slots.count();
-    }
     census.clear();
-    census.resize(slots.count().div_ceil(32), [0; 2]);
-    let census = &mut census[..];
+    if 4 * scene.visible.count() > slots.count() {
+        census.resize(slots.count().next_multiple_of(MAX_LANES), UNSEEN);
+        let by_slot = &mut census[..];
+        for_each_agent(scene, |slot, cohort, entry| {
+            by_slot[slot] = word(batch_of(cohort), entry)
+        });
+        let seen = close_gaps(simd, by_slot);
+        order[count..][..seen].copy_from_slice(&by_slot[..seen]);
+        return count + seen;
+    }
+    // For each 32 slots: a bit for each visible one, and how many visible ones come before them.
+    census.resize(2 * slots.count().div_ceil(32), 0);
+    let (census, _) = census.as_chunks_mut::<2>();
     for_each_agent(scene, |slot, _, _| census[slot / 32][0] |= 1 << (slot % 32));
     for [bits, before] in &mut *census {
         *before = count as u32;
@@ -133,6 +144,19 @@ fn rank_by_slot(
         order[rank as usize] = word(batch_of(cohort), entry);
     });
     count
+}
+
+/// Moves the words that are not [`UNSEEN`] to the front, and returns their number.
+#[inline(always)]
+fn close_gaps<S: Simd>(simd: S, words: &mut [u32]) -> usize {
+    let mut kept = 0;
+    for at in (0..words.len()).step_by(Bits::<S>::LEN) {
+        let vector: Bits<S> = load(simd, words, at);
+        let is_seen = vector.simd_ne(UNSEEN);
+        store(vector.compress(is_seen), words, kept);
+        kept += is_seen.to_bitmask().count_ones() as usize;
+    }
+    kept
 }
 
 /// Offers the slot, cohort and entry of each visible agent.

@@ -123,10 +123,10 @@ impl Index {
         }
     }
 
-    /// A rough radius of the smaller agents: the scale below which a narrower search saves nothing.
+    /// The scale below which a narrower search saves nothing: usually the radius of the smaller agents.
     pub fn grain(&self) -> f32 {
         let smallest = self.layout.tiers.first();
-        smallest.map_or(8.0, |tier| tier.max_radius)
+        smallest.map_or(8.0, |tier| tier.max_radius * self.layout.coarseness)
     }
 
     /// How many times more ground a run may cover than usual, as the crowd is strewn so widely.

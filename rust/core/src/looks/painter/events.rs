@@ -42,11 +42,10 @@ impl Painter {
             }
         }
         for attack in &combat.report().attacks {
-            let Some(row) = crowd.row_of(attack.id) else {
-                continue;
-            };
-            let style = self.wardrobe.style(crowd.cohort_at(row).kind);
-            looks.note_attack(attack.id, attack.towards, style.rule, now);
+            if crowd.slots().is_alive(attack.id) {
+                let style = self.wardrobe.style(attack.kind);
+                looks.note_attack(attack.id, attack.towards, style.rule, now);
+            }
         }
     }
 

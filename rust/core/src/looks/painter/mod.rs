@@ -290,7 +290,7 @@ impl Painter {
 
             team.for_each(sort.into_iter().chain(writes), |task| match task {
                 Task::Sort(sorter, order) => {
-                    dispatch!(team.simd, _simd => sorter.sort_by_slot(&scene, order))
+                    dispatch!(team.simd, simd => sorter.sort_by_slot(simd, &scene, order))
                 }
                 Task::Write(first, planes) => {
                     dispatch!(team.simd, _simd => scene.write_agents(first, planes))
