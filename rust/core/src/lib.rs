@@ -15,6 +15,7 @@ pub mod looks;
 pub mod packed;
 mod prefetch;
 pub mod seek;
+mod snug;
 pub mod sort;
 pub mod terrain;
 pub mod timings;

@@ -6,6 +6,7 @@
 use fearless_simd::{dispatch, prelude::*};
 
 use crate::lanes::{Ints, MAX_LANES, load, store};
+use crate::snug::Snug;
 use crate::workers::Team;
 
 /// Sorts after every live key.
@@ -65,7 +66,8 @@ struct Band {
 impl Sorter {
     /// The key of each of `count` rows, to be written. None is negative.
     pub fn keys_mut(&mut self, count: usize) -> &mut [i32] {
-        self.keys.resize(count.next_multiple_of(MAX_LANES), 0);
+        self.keys
+            .resize_snugly(count.next_multiple_of(MAX_LANES), 0);
         let (keys, padding) = self.keys.split_at_mut(count);
         padding.fill(DEAD_KEY);
         keys

@@ -5,11 +5,12 @@ use std::collections::HashMap;
 use flowfield_core::bounds::Bounds;
 use flowfield_core::crowd::{AgentId, AgentKind, Command};
 use flowfield_core::looks::{
-    Art, Clip, ENTRY_BITS, Facing, Frame, Painter, Plane, Roles, Shot, Wardrobe,
+    Art, Clip, ENTRY_BITS, Facing, Frame, Painter, Plane, Roles, Shot, Wardrobe, moment,
 };
 use flowfield_core::workers::Workers;
 use flowfield_core::world::World;
 use flowfield_scenarios::crowds::{Scene, walker};
+use flowfield_scenarios::game;
 use glam::{Vec2, Vec4};
 
 const HALF_SIZE: f32 = 10.0;
@@ -375,6 +376,36 @@ fn each_death_leaves_one_corpse_for_the_length_of_its_clip() {
             15.. => assert_eq!(drawn, 5),
             _ => {}
         }
+    }
+}
+
+#[test]
+fn a_played_clip_keeps_its_age_through_a_new_tick_rate_and_a_load() {
+    for rate in [7, 30, 240] {
+        let mut scene = Scene::packed(1);
+        let mut studio = Studio::new(&mut scene.world, &[art(0)]);
+        scene.step(600);
+        let (id, now) = (ids(&scene.world)[0], moment(&scene.world, 1.0));
+        scene
+            .world
+            .looks
+            .play(id, art(0).action("walk").unwrap(), now);
+        scene.world.set_tick_rate(rate).unwrap();
+        scene.step(rate);
+        let mut age = |world: &World| {
+            studio.shoot(world, &[EVERYWHERE], 1.0, None);
+            let start = studio
+                .painter
+                .picture()
+                .layout
+                .start(Plane::PlayedAt)
+                .unwrap();
+            moment(world, 1.0).wrapping_sub(studio.words[start])
+        };
+        assert_eq!(age(&scene.world), 256);
+        let state = game::save(&scene.world);
+        scene.world.load(&state, vec![Some(walker())]).unwrap();
+        assert_eq!(age(&scene.world), 256);
     }
 }
 

@@ -1,10 +1,9 @@
 //! How much faster a frame could be on eight cores than on one, given the work that is not shared.
 
 use flowfield_bench::{median, report, time_ms};
-use flowfield_core::bounds::Bounds;
-use flowfield_core::looks::{Art, Painter, Shot, Wardrobe};
 use flowfield_core::workers::{Forecast, Workers};
 use flowfield_scenarios::battles::{SWORD, armies};
+use flowfield_scenarios::camera::Camera;
 use flowfield_scenarios::crowds::{self, Scene};
 use flowfield_scenarios::maps;
 
@@ -36,25 +35,13 @@ fn main() {
 /// A frame is a tick, and the drawing data of every agent.
 fn forecast(name: &str, mut scene: Scene, tick: fn(&mut Scene, u32), y_sort: Option<f32>) {
     tick(&mut scene, 60);
-    let (mut painter, mut words) = (Painter::default(), Vec::new());
-    let arts = vec![Art::default(); scene.world.crowd.kinds().len()];
-    painter.set_wardrobe(Wardrobe::new(arts.iter()));
-    let views = [Bounds::around(scene.centre(), scene.centre().max_element())];
+    let mut camera = Camera::new(&scene, y_sort);
     scene.world.workers = Workers::new(1);
     let frame = |_| {
         scene.world.workers.forecast = Some(Forecast::new(8));
         let alone = time_ms(|| {
             tick(&mut scene, 1);
-            painter.plan(
-                &scene.world,
-                Shot {
-                    views: &views,
-                    blend: 0.5,
-                    y_sort,
-                },
-            );
-            words.resize(painter.picture().words, 0);
-            painter.paint(&scene.world, &mut words);
+            camera.shoot(&scene);
         });
         let forecast = scene.world.workers.forecast.take().expect("it was set");
         (alone - forecast.saved().as_secs_f64() * 1e3, alone)

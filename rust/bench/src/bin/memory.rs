@@ -3,8 +3,13 @@
 use std::alloc::System;
 
 use flowfield_bench::report_value;
-use flowfield_scenarios::crowds::Scene;
+use flowfield_core::bounds::Bounds;
+use flowfield_core::combat::Filter;
+use flowfield_core::world::Belt;
+use flowfield_scenarios::camera::Camera;
+use flowfield_scenarios::crowds::{Scene, walker};
 use flowfield_scenarios::game;
+use flowfield_scenarios::maps::Map;
 use stats_alloc::{INSTRUMENTED_SYSTEM, StatsAlloc};
 
 #[global_allocator]
@@ -19,32 +24,79 @@ fn allocations() -> f64 {
 }
 
 fn main() {
+    steady_ticks();
+    growing_game();
+    long_game();
+}
+
+fn steady_ticks() {
     let before = bytes();
     let mut scene = Scene::packed(100_000);
     scene.chase(240);
-    report_value(
-        "memory of the simulation",
-        (bytes() - before) / 1e5,
-        "bytes an agent",
-        Some(200.0),
-    );
+    let each = (bytes() - before) / 1e5;
+    report_value("memory of the chase", each, "bytes an agent", Some(200.0));
+    let mut camera = Camera::new(&scene, None);
     for (name, tick) in [
         ("moving", Scene::chase as fn(&mut Scene, u32)),
         ("still", Scene::step),
     ] {
-        tick(&mut scene, 30);
-        let before = allocations();
-        tick(&mut scene, 240);
-        let made = allocations() - before;
+        let mut allocations_in = |frames| {
+            let before = allocations();
+            for _ in 0..frames {
+                tick(&mut scene, 1);
+                camera.shoot(&scene);
+            }
+            allocations() - before
+        };
+        allocations_in(30);
+        let made = allocations_in(240);
         report_value(
-            &format!("allocations in 240 ticks, {name} goal"),
+            &format!("allocations in 240 frames, {name} goal"),
             made,
             "",
             Some(0.5),
         );
     }
-    drop(scene);
+}
 
+/// The worst moment, as arrays have just grown, between 100,000 and 200,000 agents.
+fn growing_game() {
+    let before = bytes();
+    let mut scene = Scene::on(&Map::open(256));
+    scene.aim(scene.centre());
+    let kind = scene.kind(walker());
+    let mut camera = Camera::new(&scene, None);
+    let level = Bounds::around(scene.centre(), scene.centre().x);
+    let mut most = 0.0_f64;
+    while scene.world.crowd.count() < 200_000 {
+        scene
+            .world
+            .spawn_in(kind, Belt::Box(level), 999)
+            .expect("there is room");
+        scene.step(1);
+        let (from, to) = ([level.min; 1000], [level.min + 100.0; 1000]);
+        let hit = scene
+            .world
+            .query_segments(&from, &to, 3.0, 1, Filter::ALL)
+            .expect("valid segments")
+            .to_vec();
+        scene.world.damage(&hit, 1e-6).expect("a valid amount");
+        camera.shoot(&scene);
+        let count = scene.world.crowd.count();
+        if count >= 100_000 {
+            let engines = camera.words.capacity() * size_of::<u32>();
+            most = most.max((bytes() - before - engines as f64) / count as f64);
+        }
+    }
+    report_value(
+        "  spawned bit by bit, shot at and drawn, at most",
+        most,
+        "bytes an agent",
+        Some(200.0),
+    );
+}
+
+fn long_game() {
     let mut world = game::begin(48, 1000).expect("a valid game");
     let mut after = |minutes: u32| {
         game::play_on(&mut world, minutes * 3600);

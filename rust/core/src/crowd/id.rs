@@ -4,6 +4,8 @@ use bytemuck::{Pod, Zeroable};
 use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::Xxh3;
 
+use crate::snug::Snug;
+
 const SLOT_BITS: u32 = 21;
 pub const MAX_AGENTS: usize = 2_000_000;
 
@@ -69,6 +71,7 @@ impl Slots {
 
     pub(super) fn take(&mut self) -> AgentId {
         let slot = self.free.pop().unwrap_or_else(|| {
+            self.generations.reserve_snugly(1);
             self.generations.push(0);
             self.generations.len() as u32 - 1
         });
@@ -122,7 +125,7 @@ impl<T: Pod> PerSlot<T> {
     #[inline]
     pub fn get_mut(&mut self, slot: u32) -> &mut T {
         if self.0.len() <= slot as usize {
-            self.0.resize(slot as usize + 1, T::zeroed());
+            self.0.resize_snugly(slot as usize + 1, T::zeroed());
         }
         &mut self.0[slot as usize]
     }

@@ -28,6 +28,8 @@ use control::Controls;
 use index::Index;
 use rows::Row;
 
+use crate::snug::Snug;
+
 #[derive(Default)]
 pub struct Crowd {
     kinds: Vec<AgentKind>,
@@ -128,7 +130,7 @@ impl Crowd {
     }
 
     fn map_rows(&mut self) {
-        self.rows_by_slot.resize(self.slots.count(), 0);
+        self.rows_by_slot.resize_snugly(self.slots.count(), 0);
         for row in self.rows.live() {
             self.rows_by_slot[self.rows.slot[row] as usize] = row as u32;
         }
@@ -212,7 +214,7 @@ impl Crowd {
     fn append(&mut self, values: Row, position: Vec2) {
         let Vec2 { x, y } = position;
         if self.rows_are_mapped {
-            self.rows_by_slot.resize(self.slots.count(), 0);
+            self.rows_by_slot.resize_snugly(self.slots.count(), 0);
             self.rows_by_slot[values.slot as usize] = self.rows.len() as u32;
         }
         self.rows.push(Row { x, y, ..values });

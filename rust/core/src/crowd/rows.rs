@@ -8,6 +8,7 @@ use xxhash_rust::xxh3::Xxh3;
 
 use crate::field::NO_GROUP;
 use crate::prefetch::prefetch;
+use crate::snug::Snug;
 
 /// Declares [`Rows`] with its columns, and [`Row`] with one value from each.
 macro_rules! rows {
@@ -56,16 +57,17 @@ macro_rules! rows {
             }
 
             pub(super) fn push(&mut self, values: Row) {
-                $(self.$name.push(values.$name);)*
+                self.reserve(1);
+$(self.$name.push(values.$name);)*
             }
 
             /// New rows are dead.
             pub(super) fn resize(&mut self, count: usize) {
-                $(self.$name.resize(count, Row::DEAD.$name);)*
+                $(self.$name.resize_snugly(count, Row::DEAD.$name);)*
             }
 
             pub(super) fn reserve(&mut self, more: usize) {
-                $(self.$name.reserve(more);)*
+                $(self.$name.reserve_snugly(more);)*
             }
 
             pub(super) fn hash(&self, hasher: &mut Xxh3) {

@@ -42,7 +42,8 @@ pub const FIRST_MOMENT: Moment = 1 << 24;
 pub fn moment(world: &World, blend: f32) -> Moment {
     let ticks = world.tick() as f64 + f64::from(blend) - 1.0;
     let moments = ticks * f64::from(MOMENTS_A_SECOND) / f64::from(world.tick_rate());
-    FIRST_MOMENT.wrapping_add(moments.floor() as i64 as Moment)
+    let first = FIRST_MOMENT.wrapping_add(world.looks.clock_shift);
+    first.wrapping_add(moments.floor() as i64 as Moment)
 }
 
 /// What scripts have set. It does not depend on what was drawn, so equal games save equal bytes.
@@ -65,6 +66,8 @@ pub struct Looks {
     gaits: Traces,
     attacks: Stamps,
     hurts: Stamps,
+    /// Keeps the time from jumping when the tick rate changes.
+    clock_shift: Moment,
     revision: u64,
 }
 
@@ -169,8 +172,19 @@ impl Looks {
         }
     }
 
+    /// The time that is now `from` becomes `to`.
+    pub(crate) fn shift_clock(&mut self, from: Moment, to: Moment) {
+        self.clock_shift = self.clock_shift.wrapping_add(to.wrapping_sub(from));
+    }
+
+    /// With the times of a clock that was never shifted, as a loaded world's is.
     pub(crate) fn save(&self) -> SavedLooks {
-        self.set.clone()
+        let mut saved = self.set.clone();
+        for slot in 0..saved.played_at.stored().len() as u32 {
+            let at = saved.played_at.get_mut(slot);
+            *at = at.wrapping_sub(self.clock_shift);
+        }
+        saved
     }
 
     /// Any tint, action or time can be drawn: the shader ignores an action that the kind lacks.

@@ -14,6 +14,7 @@ use super::scalar::fill;
 use crate::field::NO_GROUP;
 use crate::lanes::{Bits, MAX_LANES, load, store};
 use crate::seek::seek;
+use crate::snug::Snug;
 use crate::sort::{self, counts_to_starts, scratch_for};
 use crate::workers::Team;
 
@@ -73,7 +74,7 @@ impl Sorter {
         if let [end] = &mut cursors[..] {
             *end = rank_by_slot(simd, scene, census, order, |_| 0) as u32;
         } else {
-            by_slot.resize(order.len(), 0);
+            by_slot.resize_snugly(order.len(), 0);
             let count = rank_by_slot(simd, scene, census, by_slot, |cohort| {
                 scene.member(cohort).batch
             });
@@ -91,7 +92,7 @@ impl Sorter {
     /// [`Self::by_key`] has the key of each entry.
     pub fn sort_by_key(&mut self, team: Team, bands: Bands, order: &mut [u32]) {
         let count = self.by_key.survey(team, |_, _| {});
-        self.keys.resize(count + scratch_for(count), 0);
+        self.keys.resize_snugly(count + scratch_for(count), 0);
         let (keys, scratch) = self.keys.split_at_mut(count);
         (self.by_key).sort(team, keys, cast_slice_mut(&mut order[..count]), scratch);
         self.draws.clear();
@@ -121,7 +122,7 @@ fn rank_by_slot<S: Simd>(
     let (slots, mut count) = (scene.world.crowd.slots(), scene.corpses.len());
     census.clear();
     if 4 * scene.visible.count() > slots.count() {
-        census.resize(slots.count().next_multiple_of(MAX_LANES), UNSEEN);
+        census.resize_snugly(slots.count().next_multiple_of(MAX_LANES), UNSEEN);
         let by_slot = &mut census[..];
         for_each_agent(scene, |slot, cohort, entry| {
             by_slot[slot] = word(batch_of(cohort), entry)
@@ -131,7 +132,7 @@ fn rank_by_slot<S: Simd>(
         return count + seen;
     }
     // For each 32 slots: a bit for each visible one, and how many visible ones come before them.
-    census.resize(2 * slots.count().div_ceil(32), 0);
+    census.resize_snugly(2 * slots.count().div_ceil(32), 0);
     let (census, _) = census.as_chunks_mut::<2>();
     for_each_agent(scene, |slot, _, _| census[slot / 32][0] |= 1 << (slot % 32));
     for [bits, before] in &mut *census {

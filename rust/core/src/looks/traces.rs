@@ -10,6 +10,7 @@ use super::gait::{self, Rule};
 use super::planes::{CHUNK, Scene};
 use super::scalar::{bits, fill, set_bits};
 use crate::crowd::tag;
+use crate::snug::Snug;
 
 /// A word for each slot, zero at first.
 #[derive(Default)]
@@ -21,6 +22,7 @@ impl Traces {
     }
 
     pub fn resize(&mut self, slots: usize) {
+        self.0.reserve_snugly(slots.saturating_sub(self.0.len()));
         self.0.resize_with(slots, AtomicU32::default);
     }
 

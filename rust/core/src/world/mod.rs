@@ -14,7 +14,7 @@ use crate::check::{self, Checked};
 use crate::combat::Combat;
 use crate::crowd::{AgentId, AgentKind, Crowd, Disc, KindId, Surroundings};
 use crate::field::Fields;
-use crate::looks::Looks;
+use crate::looks::{Looks, moment};
 use crate::terrain::{Grid, Terrain};
 use crate::timings::{Phase, Timings};
 use crate::workers::Workers;
@@ -70,7 +70,9 @@ impl World {
     }
 
     pub fn set_tick_rate(&mut self, rate: u32) -> Checked {
+        let now = moment(self, 1.0);
         self.tick_rate = check_tick_rate(rate)?;
+        self.looks.shift_clock(moment(self, 1.0), now);
         Ok(())
     }
 

@@ -74,7 +74,8 @@ impl INode2D for FlowFieldManager {
 impl FlowFieldManager {
     pub(super) fn announce(&mut self, event: Event) {
         self.level_event(event);
-        self.scene_nodes_event(event);
+        self.obstacle_nodes_event(event);
+        self.spawners_event(event);
         self.fields_event(event);
         self.solids_event(event);
         self.combat_event(event);

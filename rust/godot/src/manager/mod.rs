@@ -8,13 +8,14 @@ mod editor;
 mod fields;
 mod level;
 mod lifecycle;
+mod obstacle_nodes;
 mod obstacles;
 mod orders;
 mod overlay;
 mod reach;
-mod scene_nodes;
 mod sliding;
 mod solids;
+mod spawners;
 mod state;
 mod terrain;
 mod time;
@@ -173,7 +174,7 @@ pub struct FlowFieldManager {
     level: level::Level,
     overlay: overlay::Overlay,
     preview: editor::Preview,
-    scene_nodes: scene_nodes::SceneNodes,
+    obstacle_nodes: obstacle_nodes::ObstacleNodes,
     fields: fields::Handles,
     combat: combat::Combatants,
     bodies: bodies::Bodies,

@@ -87,7 +87,7 @@ impl FlowFieldManager {
         let ids = self.world.terrain.obstacles_at(cell.core());
         let mut nodes: Vec<_> = ids
             .iter()
-            .filter_map(|id| self.scene_nodes.stamped_by.get(id).copied())
+            .filter_map(|id| self.obstacle_nodes.stamped_by.get(id).copied())
             .collect();
         nodes.sort_unstable();
         nodes.dedup();

@@ -2,6 +2,8 @@
 //!
 //! It is built only once the searches since the sort would have paid for it.
 
+use crate::snug::Snug;
+
 /// A search without the table wastes as much time as entering this many rows takes.
 const ROWS_A_SEARCH: usize = 200;
 /// A packed crowd has fewer keys a row than this. Each key is then a stretch by itself.
@@ -54,7 +56,7 @@ impl Directory {
         self.stretches = (span >> shift) + 1;
         // Room for the most stretches that these rows can need, so that no later build allocates.
         self.starts
-            .resize(STRETCHES_A_ROW * keys.len() + 1 + USUAL_GAP, 0);
+            .resize_snugly(STRETCHES_A_ROW * keys.len() + 1 + USUAL_GAP, 0);
         let (starts, mut filled) = (&mut self.starts[..], 0);
         for (row, &key) in (0..).zip(keys) {
             let end = ((key - first_key) as usize >> shift) + 1;

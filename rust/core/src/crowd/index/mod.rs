@@ -18,6 +18,7 @@ use super::{Crowd, Rows};
 use crate::bounds::Bounds;
 use crate::lanes::{Ints, MAX_LANES, Vectors, store};
 use crate::seek::seek;
+use crate::snug::Snug;
 use crate::sort::{DEAD_KEY, Sorter};
 use crate::workers::Team;
 
@@ -247,10 +248,11 @@ impl Index {
         let live = self.sorter.survey(team, |first, keys| {
 dispatch!(team.simd, simd => find_keys(simd, &self.layout, rows, first, &tier_of, keys));
 });
-        self.keys.resize(live + 2 * PAD, 0);
+        self.keys.resize_snugly(live + 2 * PAD, 0);
         self.keys[..PAD].fill(i32::MIN + 1);
         self.keys[PAD + live..].fill(DEAD_KEY);
-        self.origins.resize(live.next_multiple_of(MAX_LANES), 0);
+        self.origins
+            .resize_snugly(live.next_multiple_of(MAX_LANES), 0);
         let (origins, padding) = self.origins.split_at_mut(live);
         (self.sorter).sort(team, &mut self.keys[PAD..PAD + live], origins, scratch);
         padding.fill(origins[live - 1]);

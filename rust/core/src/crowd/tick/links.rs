@@ -10,6 +10,7 @@ use fearless_simd::{dispatch, prelude::*};
 use super::search::{PAIRS_AN_AGENT, Search};
 use super::snapshot::{PAD, View};
 use crate::lanes::{Bits, MAX_LANES, Mask, load, set_lanes};
+use crate::snug::Snug;
 use crate::workers::Team;
 
 const SEARCHERS_A_TASK: usize = 256;
@@ -80,7 +81,8 @@ impl Links {
         if self.disc_pairs.is_empty() && found.iter().all(Vec::is_empty) {
             return;
         }
-        self.heads.resize(count.next_multiple_of(MAX_LANES), EMPTY);
+        self.heads
+            .resize_snugly(count.next_multiple_of(MAX_LANES), EMPTY);
         let pairs = 2 * found.iter().map(Vec::len).sum::<usize>() + self.disc_pairs.len();
         self.links.resize(
             self.links.len().max(pairs),

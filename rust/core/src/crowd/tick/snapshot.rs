@@ -12,6 +12,7 @@ use super::CHUNK;
 use crate::lanes::quads::{self, Picks, Quad};
 use crate::lanes::{Bits, Floats, Ints, MAX_LANES, Vectors, load, store};
 use crate::prefetch::prefetch;
+use crate::snug::{SPARE_SHARE, Snug};
 
 /// Rows before and after the agents, so that a vector load may hang over either end.
 pub const PAD: usize = 4 * MAX_LANES;
@@ -278,12 +279,12 @@ impl Snapshot {
         self.padded_count = count.next_multiple_of(MAX_LANES);
         let needed = self.first_extra() + extra.next_multiple_of(MAX_LANES);
         if self.stride < needed {
-            self.stride = (needed + needed / 32).next_multiple_of(PAGE) + 5 * MAX_LANES;
+            self.stride = (needed + needed / SPARE_SHARE).next_multiple_of(PAGE) + 5 * MAX_LANES;
             self.table = bytemuck::zeroed_vec(WORDS_A_ROW * self.stride / MAX_LANES);
         }
-        self.pace.resize(self.padded_count, 0.0);
-        self.slot.resize(self.padded_count, 0);
-        self.cohort.resize(self.padded_count, 0);
+        self.pace.resize_snugly(self.padded_count, 0.0);
+        self.slot.resize_snugly(self.padded_count, 0);
+        self.cohort.resize_snugly(self.padded_count, 0);
     }
 
     /// Memory that is free until the snapshot is filled: over 16 words an agent.

@@ -1,4 +1,4 @@
-//! The obstacle and spawner nodes that work for this manager.
+//! Keeps the stamps of the obstacle nodes on this manager's terrain.
 
 use std::collections::BTreeMap;
 
@@ -7,14 +7,13 @@ use godot::prelude::*;
 
 use super::FlowFieldManager;
 use super::lifecycle::{Event, in_editor};
-use crate::agent_type::HordeAgentType;
-use crate::convert::ToCore;
+
 use crate::logged::Logged;
-use crate::nodes::registry::{living, notice_count, registry};
-use crate::nodes::{FlowObstacle2D, HordeSpawner2D};
+use crate::nodes::FlowObstacle2D;
+use crate::nodes::registry::{notice_count, registry};
 
 #[derive(Default)]
-pub(super) struct SceneNodes {
+pub(super) struct ObstacleNodes {
     /// What each obstacle node has on the terrain.
     stamps: BTreeMap<InstanceId, Vec<ObstacleId>>,
     pub stamped_by: BTreeMap<ObstacleId, InstanceId>,
@@ -24,14 +23,14 @@ pub(super) struct SceneNodes {
 }
 
 impl FlowFieldManager {
-    pub(super) fn scene_nodes_event(&mut self, event: Event) {
+    pub(super) fn obstacle_nodes_event(&mut self, event: Event) {
         match event {
             Event::EnteredTree => self.register(),
             Event::LeavingTree => registry().remove_manager(self.base().instance_id()),
             Event::Loaded => {
-                self.scene_nodes.stamps.clear();
-                self.scene_nodes.stamped_by.clear();
-                self.scene_nodes.orphans = self
+                self.obstacle_nodes.stamps.clear();
+                self.obstacle_nodes.stamped_by.clear();
+                self.obstacle_nodes.orphans = self
                     .world
                     .terrain
                     .scene_obstacles()
@@ -41,7 +40,7 @@ impl FlowFieldManager {
                     self.register();
                 }
             }
-            Event::BeforeTick if !in_editor() => self.run_spawners(),
+
             _ => {}
         }
     }
@@ -49,20 +48,20 @@ impl FlowFieldManager {
     fn register(&self) {
         registry().add_manager(
             self.base().instance_id(),
-            self.scene_nodes.stamps.keys().copied(),
+            self.obstacle_nodes.stamps.keys().copied(),
         );
     }
 
     /// Stamps and lifts the obstacle nodes that have changed.
     #[inline]
     pub(super) fn follow_obstacles(&mut self) {
-        if self.scene_nodes.notices_seen != notice_count() {
+        if self.obstacle_nodes.notices_seen != notice_count() {
             self.take_obstacle_notices();
         }
     }
 
     fn take_obstacle_notices(&mut self) {
-        self.scene_nodes.notices_seen = notice_count();
+        self.obstacle_nodes.notices_seen = notice_count();
         self.follow_anchor();
         let Some(notices) = registry()
             .take_notices(self.base().instance_id())
@@ -76,7 +75,7 @@ impl FlowFieldManager {
                 node.map_or_else(|_| Vec::new(), |node| node.bind().stamps(&self.base()));
             self.restamp(id, obstacles);
         }
-        for orphan in std::mem::take(&mut self.scene_nodes.orphans) {
+        for orphan in std::mem::take(&mut self.obstacle_nodes.orphans) {
             self.world.terrain.remove_obstacle(orphan);
         }
     }
@@ -84,7 +83,7 @@ impl FlowFieldManager {
     fn restamp(&mut self, node: InstanceId, obstacles: Vec<Obstacle>) {
         let terrain = &mut self.world.terrain;
         let mut old = self
-            .scene_nodes
+            .obstacle_nodes
             .stamps
             .remove(&node)
             .unwrap_or_default()
@@ -106,49 +105,13 @@ impl FlowFieldManager {
         }
         for id in old {
             terrain.remove_obstacle(id);
-            self.scene_nodes.stamped_by.remove(&id);
+            self.obstacle_nodes.stamped_by.remove(&id);
         }
         if !new.is_empty() {
-            self.scene_nodes
+            self.obstacle_nodes
                 .stamped_by
                 .extend(new.iter().map(|&id| (id, node)));
-            self.scene_nodes.stamps.insert(node, new);
-        }
-    }
-
-    pub(super) fn spawners(&self) -> Vec<Gd<HordeSpawner2D>> {
-        let all = registry().spawners.clone();
-        let own = Some(self.base().instance_id());
-        let is_ours = |spawner: &Gd<HordeSpawner2D>| {
-            spawner
-                .bind()
-                .find_manager()
-                .map(|manager| manager.instance_id())
-                == own
-        };
-        living(all).filter(is_ours).collect()
-    }
-
-    pub(crate) fn first_type(&self) -> Option<Gd<HordeAgentType>> {
-        self.agent_types.iter_shared().flatten().next()
-    }
-
-    fn run_spawners(&mut self) {
-        for mut node in self.spawners() {
-            let due = node.bind_mut().due(&self.world);
-            let resource = node.bind().agent_type().or_else(|| self.first_type());
-            if due == 0 || resource.is_none() {
-                continue;
-            }
-            let belt = node.bind().belt();
-            let ids = self.spawn_in("HordeSpawner2D", resource, Ok(belt), due);
-            if !ids.is_empty() {
-                let finished = node.bind_mut().record(&self.world, ids.core());
-                self.queue_signal_of(node.instance_id(), "spawned", vslice![ids]);
-                if finished {
-                    self.queue_signal_of(node.instance_id(), "finished", &[]);
-                }
-            }
+            self.obstacle_nodes.stamps.insert(node, new);
         }
     }
 }
