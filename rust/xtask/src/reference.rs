@@ -96,11 +96,13 @@ impl Reference {
             }
         }
         for (tag, heading) in SECTIONS {
-            for (index, item) in class
+            let mut items: Vec<_> = class
                 .descendants()
                 .filter(|it| it.has_tag_name(tag))
-                .enumerate()
-            {
+                .collect();
+            // The engine lists constants in the order in which the linker happened to leave them.
+            items.sort_by_key(|&item| attribute(item, "name"));
+            for (index, item) in items.into_iter().enumerate() {
                 if index == 0 {
                     page += &format!("\n## {heading}\n");
                 }
