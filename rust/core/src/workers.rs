@@ -94,23 +94,29 @@ impl Team<'_> {
         let Some(crew) = self.crew.filter(|_| items.size_hint().1 != Some(1)) else {
             return items.for_each(work);
         };
-        let mut items = items.map(|item| Mutex::new(Some(item))).fuse();
-        let mut batch = ArrayVec::<_, BATCH>::new();
-        loop {
-            batch.clear();
-            batch.extend(items.by_ref().take(BATCH));
-            if batch.is_empty() {
-                return;
-            }
-            let threads = crew.size().min(batch.len());
-            let shares = Shares::new(batch.len() as u16, threads);
-            crew.share(threads - 1, &|thread| {
-                shares.work_through(thread, |index| {
-                    let item = lock(&batch[index]).take();
-                    work(item.expect("an item is claimed once"));
-                });
-            });
+        share_out(crew, items, work);
+    }
+}
+
+// Apart, as it takes much of the stack.
+#[inline(never)]
+fn share_out<I: Iterator<Item: Send>>(crew: &Crew, items: I, work: impl Fn(I::Item) + Sync) {
+    let mut items = items.map(|item| Mutex::new(Some(item))).fuse();
+    let mut batch = ArrayVec::<_, BATCH>::new();
+    loop {
+        batch.clear();
+        batch.extend(items.by_ref().take(BATCH));
+        if batch.is_empty() {
+            return;
         }
+        let threads = crew.size().min(batch.len());
+        let shares = Shares::new(batch.len() as u16, threads);
+        crew.share(threads - 1, &|thread| {
+            shares.work_through(thread, |index| {
+                let item = lock(&batch[index]).take();
+                work(item.expect("an item is claimed once"));
+            });
+        });
     }
 }
 

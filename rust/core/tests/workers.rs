@@ -24,6 +24,18 @@ fn every_item_is_worked_on_once_also_in_nested_calls() {
 }
 
 #[test]
+fn no_item_is_lost_between_batches() {
+    let workers = Workers::new(3);
+    for length in [0, 1, 2, 511, 512, 513, 1024, 1500] {
+        let mut counts = vec![0; length];
+        workers.run(true, |team| {
+            team.for_each(counts.iter_mut(), |count| *count += 1)
+        });
+        assert_eq!(counts, vec![1; length]);
+    }
+}
+
+#[test]
 fn a_panic_reaches_the_caller_and_the_threads_work_on() {
     let workers = Workers::new(4);
     for faulty in [0, 500, 999] {

@@ -7,9 +7,9 @@ use flowfield_core::bounds::Bounds;
 use flowfield_core::combat::Filter;
 use flowfield_core::world::Belt;
 use flowfield_scenarios::camera::Camera;
-use flowfield_scenarios::crowds::{Scene, walker};
+use flowfield_scenarios::crowds::{self, Scene, walker};
 use flowfield_scenarios::game;
-use flowfield_scenarios::maps::Map;
+use flowfield_scenarios::maps::{self, Map};
 use stats_alloc::{INSTRUMENTED_SYSTEM, StatsAlloc};
 
 #[global_allocator]
@@ -25,7 +25,9 @@ fn allocations() -> f64 {
 
 fn main() {
     steady_ticks();
-    growing_game();
+    mixed_sizes();
+    growing_game("spawned bit by bit, shot at and drawn", None, Some(200.0));
+    growing_game("the same with y-sort", Some(4.0), None);
     long_game();
 }
 
@@ -59,13 +61,30 @@ fn steady_ticks() {
     }
 }
 
+/// What the map and its fields take is left out.
+fn mixed_sizes() {
+    let map = maps::published_or_caves("Aftershock", 512);
+    let [few, many] = [100, 100_100].map(|count| {
+        let before = bytes();
+        let mut scene = crowds::mixed_march(&map, count);
+        scene.step(240);
+        bytes() - before
+    });
+    report_value(
+        "memory of five sizes",
+        (many - few) / 1e5,
+        "bytes an agent",
+        Some(200.0),
+    );
+}
+
 /// The worst moment, as arrays have just grown, between 100,000 and 200,000 agents.
-fn growing_game() {
+fn growing_game(name: &str, y_sort: Option<f32>, limit: Option<f64>) {
     let before = bytes();
     let mut scene = Scene::on(&Map::open(256));
     scene.aim(scene.centre());
     let kind = scene.kind(walker());
-    let mut camera = Camera::new(&scene, None);
+    let mut camera = Camera::new(&scene, y_sort);
     let level = Bounds::around(scene.centre(), scene.centre().x);
     let mut most = 0.0_f64;
     while scene.world.crowd.count() < 200_000 {
@@ -88,12 +107,7 @@ fn growing_game() {
             most = most.max((bytes() - before - engines as f64) / count as f64);
         }
     }
-    report_value(
-        "  spawned bit by bit, shot at and drawn, at most",
-        most,
-        "bytes an agent",
-        Some(200.0),
-    );
+    report_value(&format!("{name}, at most"), most, "bytes an agent", limit);
 }
 
 fn long_game() {
