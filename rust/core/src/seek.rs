@@ -45,12 +45,8 @@ pub fn seek_each<S: Simd>(simd: S, keys: &[i32], wanted: &[i32], rows: &mut [u32
     while left > Ints::<S>::LEN {
         let half = left / 2;
         for (row, &key) in rows.iter_mut().zip(wanted) {
-            *row += select_unpredictable(
-                keys.get(*row as usize + half)
-                    .is_some_and(|&other| other < key),
-                half as u32,
-                0,
-            );
+            let probe = keys[(*row as usize + half).min(keys.len() - 1)];
+            *row += select_unpredictable(probe < key, half as u32, 0);
         }
         left -= half;
     }
