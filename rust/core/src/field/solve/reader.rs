@@ -1,12 +1,17 @@
 //! Reads a field's nodes.
 
 use bytemuck::cast_slice;
-use fearless_simd::Simd;
+use fearless_simd::prelude::*;
 use glam::IVec2;
 
 use super::store::{Anchors, Block, Slot};
 use crate::field::lattice::{Anchor, TILE, TileId, place_of, tile_of};
 use crate::lanes::{Bits, Mask, gather_near, gather_pairs};
+use crate::prefetch::prefetch;
+
+/// Which nodes are asked for early.
+const ROWS_BELOW: usize = 2;
+const LANES_A_TILE: usize = 4;
 
 /// Looks up nodes that lie in the lattice or touch it.
 #[derive(Clone, Copy)]
@@ -65,6 +70,21 @@ impl<'a> Reader<'a> {
         let slots = gather_near::<S>(self.slots, tiles, wanted);
         let costs = slots * size_of::<Block>() as u32 + places * 4;
         let anchors = slots * size_of::<Anchors>() as u32 + ((places * Anchors::BITS as u32) >> 3);
+        // The crowd comes from the top down, and lanes near each other share a tile.
+        for lane in (0..Bits::<S>::LEN).step_by(LANES_A_TILE) {
+            let below =
+                |offset: u32, tile_size: usize| offset as usize + ROWS_BELOW * tile_size / TILE;
+            prefetch::<u8>(
+                cast_slice(self.costs),
+                below(costs[lane], size_of::<Block>()),
+                1,
+            );
+            prefetch::<u8>(
+                cast_slice(self.anchors),
+                below(anchors[lane], size_of::<Anchors>()),
+                1,
+            );
+        }
         let [first, second] = gather_pairs::<S>(cast_slice(self.costs), costs);
         let [low, high] = gather_pairs::<S>(cast_slice(self.anchors), anchors);
         [first, second, low, high]
