@@ -30,7 +30,9 @@ pub fn seek_each<S: Simd>(simd: S, keys: &[i32], wanted: &[i32], rows: &mut [u32
             (least.min(key), greatest.max(key))
         });
     let first = keys.partition_point(|&key| key < least);
-    let mut left = keys[first..].partition_point(|&key| key < greatest);
+    let mut left = keys
+        .partition_point(|&key| key < greatest)
+        .saturating_sub(first);
     // All searches begin with the same rows, so their first few steps are one vector compare.
     let lanes = Ints::<S>::LEN;
     let stride = left.div_ceil(2 * lanes + 1);

@@ -1,6 +1,6 @@
 //! The tick on its own: usual and awkward crowds, and how they look.
 
-use flowfield_bench::{median_ms, report_value};
+use flowfield_bench::{median, median_ms, report_value};
 use flowfield_core::crowd::AgentKind;
 use flowfield_core::workers::Workers;
 use flowfield_scenarios::crowds::{self, Scene, walker};
@@ -12,26 +12,39 @@ fn main() {
     looks();
 }
 
+const WARM_UP: u32 = 60;
+
 /// Nanoseconds an agent.
-fn tick_cost(scene: &mut Scene, tick: fn(&mut Scene, u32)) -> f64 {
-    tick(scene, 60);
-    median_ms(60, || tick(scene, 1)) * 1e6 / scene.world.crowd.count() as f64
+fn tick_cost(scene: &mut Scene, tick: fn(&mut Scene, u32), ticks: usize) -> f64 {
+    median_ms(ticks, || tick(scene, 1)) * 1e6 / scene.world.crowd.count() as f64
+}
+
+fn warm_chase(threads: usize) -> Scene {
+    let mut scene = Scene::packed(100_000);
+    scene.world.workers = Workers::new(threads);
+    scene.chase(WARM_UP);
+    scene
+}
+
+/// Over 60 ticks. The two take turns, as the machine's speed drifts.
+fn cost_over_chase(scene: &mut Scene) -> f64 {
+    let mut chase = warm_chase(0);
+    scene.step(WARM_UP);
+    let turn = |_| tick_cost(scene, Scene::step, 12) / tick_cost(&mut chase, Scene::chase, 12);
+    median((0..5).map(turn).collect())
 }
 
 fn speed() {
-    let mut scene = Scene::packed(100_000);
-    scene.world.workers = Workers::new(1);
-    report_value(
-        "tick, chase, 100000 agents, one thread",
-        tick_cost(&mut scene, Scene::chase),
-        "ns an agent",
-        None,
-    );
-    let chase = tick_cost(&mut Scene::packed(100_000), Scene::chase);
-    report_value("tick, chase, 100000 agents", chase, "ns an agent", None);
+    for (name, threads) in [
+        ("tick, chase, 100000 agents, one thread", 1),
+        ("tick, chase, 100000 agents", 0),
+    ] {
+        let cost = tick_cost(&mut warm_chase(threads), Scene::chase, 60);
+        report_value(name, cost, "ns an agent", None);
+    }
     let against_chase = |name: &str, mut scene: Scene, limit| {
-        let cost = tick_cost(&mut scene, Scene::step);
-        report_value(&format!("  {name}"), cost / chase, "times that", limit);
+        let ratio = cost_over_chase(&mut scene);
+        report_value(&format!("  {name}"), ratio, "times the chase", limit);
     };
     let map = maps::published_or_caves("Aftershock", 512);
     against_chase(

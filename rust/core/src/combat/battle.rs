@@ -23,6 +23,8 @@ pub struct Battle {
     foes: Foes,
     /// By task.
     decisions: Vec<Vec<Decision>>,
+    /// The row that each attack of this tick strikes.
+    victims: Vec<u32>,
 }
 
 impl World {
@@ -37,7 +39,7 @@ impl World {
         }
         let mut battle = std::mem::take(&mut self.combat.battle);
         self.decide(&mut battle, teams);
-        self.act(&battle);
+        self.act(&mut battle);
         self.combat.battle = battle;
     }
 
@@ -58,6 +60,7 @@ impl World {
             fighters,
             foes,
             decisions,
+            ..
         } = battle;
         decisions.resize_with(count.div_ceil(ROWS_A_TASK), || {
             Vec::with_capacity(ROWS_A_TASK / 2)
@@ -125,7 +128,7 @@ impl World {
         extent
     }
 
-    fn act(&mut self, battle: &Battle) {
+    fn act(&mut self, battle: &mut Battle) {
         let (combat, crowd) = (&mut self.combat, &mut self.crowd);
         for &Decision { row, foe, stance } in battle.decisions.iter().flatten() {
             let (row, foe) = (row as usize, foe as usize);
@@ -140,12 +143,16 @@ impl World {
             *cover(&mut combat.state.stances, crowd, crowd.id_at(row)) = stance;
             if stance == STANDING && combat.may_attack(crowd, row) {
                 combat.attack(crowd, row, Victim::Agent(crowd.id_at(foe)), at);
+                battle.victims.push(foe as u32);
             }
         }
-        for index in 0..self.combat.pending.attacks.len() {
-            let attack = self.combat.pending.attacks[index];
-            if let Some(victim) = attack.victim.agent() {
-                self.wound(victim, attack.damage.into());
+        // No agent is a newcomer, so a death moves no row.
+        for (index, row) in battle.victims.drain(..).enumerate() {
+            if self.crowd.rows().is_live(row as usize) {
+                self.wound_row(
+                    row as usize,
+                    self.combat.pending.attacks[index].damage.into(),
+                );
             }
         }
     }

@@ -135,22 +135,29 @@ impl World {
         if let Some(row) = self.crowd.row_of(id) {
             let record = self.combat.record(&self.crowd, row);
             self.combat.pending.retired.push(record);
-            self.despawn(&[id]);
+            self.crowd.despawn(row);
         }
     }
 
-    /// `amount` is not negative.
-    pub(super) fn wound(&mut self, id: AgentId, amount: f64) {
-        let Some(row) = self.crowd.row_of(id).filter(|_| amount > 0.0) else {
+    fn wound(&mut self, id: AgentId, amount: f64) {
+        if let Some(row) = self.crowd.row_of(id) {
+            self.wound_row(row, amount);
+        }
+    }
+
+    /// `row` is live, and `amount` is not negative.
+    pub(super) fn wound_row(&mut self, row: usize, amount: f64) {
+        if amount == 0.0 {
             return;
-        };
+        }
+        let id = self.crowd.id_at(row);
         let (combat, crowd) = (&mut self.combat, &self.crowd);
         let blow = amount / combat.full_health(crowd, row);
         let wounds = combat.state.wounds.get(id.slot()) + blow;
         if 1.0 - wounds <= CRUMB_OF_HEALTH.min(CRUMB_OF_BLOW * blow) {
             let death = combat.record(crowd, row);
             combat.pending.died.push(death);
-            return self.despawn(&[id]);
+            return self.crowd.despawn(row);
         }
         combat.set_wounds(crowd, id, wounds);
         let hurt = &mut combat.pending.hurt;

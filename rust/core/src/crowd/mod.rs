@@ -203,12 +203,11 @@ impl Crowd {
         Ok(positions.iter().map(spawn_one).collect())
     }
 
-    pub(crate) fn despawn(&mut self, id: AgentId) {
-        if let Some(row) = self.row_of(id) {
-            self.cohorts.leave(self.rows.cohort[row]);
-            self.slots.release(id.slot());
-            self.remove(row);
-        }
+    /// `row` is live.
+    pub(crate) fn despawn(&mut self, row: usize) {
+        self.cohorts.leave(self.rows.cohort[row]);
+        self.slots.release(self.rows.slot[row]);
+        self.remove(row);
     }
 
     fn append(&mut self, values: Row, position: Vec2) {
@@ -230,7 +229,9 @@ impl Crowd {
         } else {
             let last = self.rows.get(self.rows.len() - 1);
             self.rows.set(row, last);
-            self.rows_by_slot[last.slot as usize] = row as u32;
+            if self.rows_are_mapped {
+                self.rows_by_slot[last.slot as usize] = row as u32;
+            }
             self.rows.resize(self.rows.len() - 1);
             self.newcomer_revision += 1;
             self.index.note_refill(row, self.rows.len());

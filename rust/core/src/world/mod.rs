@@ -102,7 +102,9 @@ impl World {
     /// Skips dead ids.
     pub fn despawn(&mut self, ids: &[AgentId]) {
         for &id in ids {
-            self.crowd.despawn(id);
+            if let Some(row) = self.crowd.row_of(id) {
+                self.crowd.despawn(row);
+            }
         }
     }
 

@@ -50,6 +50,7 @@ pub struct Advance<'a> {
     pub terrain: &'a Terrain,
     /// In radii.
     pub lookahead: f32,
+    pub has_one_ground: bool,
     pub clock: Clock,
 }
 
@@ -189,7 +190,11 @@ impl Advance<'_> {
             y: radius,
         };
         let (low, high) = (from.min(to) - reach, from.max(to) + reach);
-        let grounds: Bits<S> = profiles.each(radius.token(), |p| p.ground_number);
+        let grounds: Bits<S> = if self.has_one_ground {
+            Bits::<S>::splat(radius.token(), 0)
+        } else {
+            profiles.each(radius.token(), |p| p.ground_number)
+        };
         let mut left = movers.live;
         while let Some(first) = set_lanes::<S>(left).next() {
             let alike = left & grounds.simd_eq(grounds[first]);

@@ -54,6 +54,10 @@ impl Census {
         }
     }
 
+    pub fn has_one_ground(&self) -> bool {
+        self.distinct_grounds.len() == 1
+    }
+
     /// Follows [`Self::count`], once the fields have their news. Some agent is alive.
     pub fn brief(
         &mut self,

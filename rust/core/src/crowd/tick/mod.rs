@@ -279,6 +279,7 @@ impl Crowd {
             profiles: &self.tick.census.profiles,
             terrain,
             lookahead: self.tick.census.lookahead,
+            has_one_ground: self.tick.census.has_one_ground(),
             clock,
         };
 
