@@ -1,9 +1,10 @@
 //! The same calls give the same bits.
 
+use fearless_simd::Level;
 use flowfield_core::combat::{Area, Filter};
 use flowfield_core::workers::Workers;
 use flowfield_core::world::World;
-use flowfield_scenarios::{game, simd_levels};
+use flowfield_scenarios::game;
 
 const TICKS: u32 = 120;
 /// A change to this number means that peers on different releases fall out of step.
@@ -14,6 +15,18 @@ fn begin(workers: Workers) -> World {
     let mut world = game::begin(160, 9000).unwrap();
     world.workers = workers;
     world
+}
+
+fn simd_levels() -> Vec<Level> {
+    let best = Level::new();
+    let mut levels = vec![best, Level::baseline()];
+    #[cfg(target_arch = "x86_64")]
+    {
+        levels.extend(best.as_avx2().map(Level::Avx2));
+        levels.extend(best.as_sse4_2().map(Level::Sse4_2));
+    }
+    levels.dedup_by_key(|level| std::mem::discriminant(level));
+    levels
 }
 
 #[test]
@@ -45,7 +58,7 @@ fn reading_between_ticks_changes_nothing() {
                 .first()
                 .copied();
             if let Some(row) = found.and_then(|id| world.crowd.row_of(id)) {
-                world.distances_to_goal(&[row as u32]);
+                world.distance_to_goal(row);
             }
             game::save(&world);
         }

@@ -1,7 +1,7 @@
 //! The vector code that moves data about, at every width, against plain indexing and sorting.
 
 use fastrand::Rng;
-use fearless_simd::{dispatch, prelude::*};
+use fearless_simd::{Level, dispatch, prelude::*};
 use flowfield_core::lanes::quads::{self, Picks, Quad};
 use flowfield_core::lanes::{
     Bits, Floats, MAX_LANES, Mask, gather, gather_near, gather_pairs, shuffle,
@@ -9,7 +9,6 @@ use flowfield_core::lanes::{
 use flowfield_core::seek::{seek, seek_each};
 use flowfield_core::sort::{DEAD_KEY, Sorter, scratch_for};
 use flowfield_core::workers::Workers;
-use flowfield_scenarios::simd_levels;
 
 /// Runs a function of a vector width and a generator on each width, with many seeds.
 macro_rules! at_every_width {
@@ -19,7 +18,7 @@ macro_rules! at_every_width {
             $(
                 #[test]
                 fn $check() {
-                    for level in simd_levels() {
+                    for level in widths() {
                         for seed in 0..200 {
                             dispatch!(level, simd => super::$check(simd, &mut Rng::with_seed(seed)));
                         }
@@ -37,6 +36,14 @@ at_every_width!(
     searches_find_the_first_key_that_is_not_less,
     the_sort_is_stable_and_drops_the_dead
 );
+
+/// The widest, the narrowest, and the one between them that x86 has.
+fn widths() -> impl Iterator<Item = Level> {
+    let levels = [Level::new(), Level::baseline()].into_iter();
+    #[cfg(target_arch = "x86_64")]
+    let levels = levels.chain(Level::new().as_avx2().map(Level::Avx2));
+    levels
+}
 
 fn below<S: Simd>(simd: S, rng: &mut Rng, end: usize) -> Bits<S> {
     Bits::<S>::from_fn(simd, |_| rng.u32(..end as u32))

@@ -4,7 +4,12 @@ use super::World;
 use crate::field::Walker;
 
 impl World {
-    /// The cost of the way that the agent in each of `rows` has to go by its field, in units.
+    /// The cost of the way that the agent in `row` has to go by its field, in units.
+    pub fn distance_to_goal(&mut self, row: usize) -> f32 {
+        self.distances_to_goal(&[row as u32])[0]
+    }
+
+    /// [`Self::distance_to_goal`] for each of `rows`.
     pub fn distances_to_goal(&mut self, rows: &[u32]) -> Vec<f32> {
         let all = self.crowd.rows();
         let mut by_cohort: Vec<_> = (0_u32..)
