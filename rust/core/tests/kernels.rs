@@ -82,7 +82,7 @@ fn gathers_read_what_indexing_does<S: Simd>(simd: S, rng: &mut Rng) {
         if wanted.to_bitmask() >> lane & 1 == 1 {
             assert_eq!(near[lane], words[indices[lane] as usize]);
         } else {
-            assert!(words.contains(&near[lane]));
+            assert_eq!(near[lane], 0);
         }
         assert_eq!(shuffled[lane], column[at + places[lane] as usize]);
     }

@@ -22,23 +22,21 @@ pub fn gather_pairs<S: Simd>(bytes: &[u8], offsets: Bits<S>) -> [Bits<S>; 2] {
         .into()
 }
 
-/// The word at each `wanted` lane's index, and any of `words` in the other lanes. It is quickest if
+/// The word at each `wanted` lane's index, and zero in the other lanes. It is quickest if
 /// the indices are close together.
 #[inline(always)]
 pub fn gather_near<S: Simd>(words: &[u32], indices: Bits<S>, wanted: Mask<S>) -> Bits<S> {
-    let span = 2 * Bits::<S>::LEN;
+    let (span, kept) = (2 * Bits::<S>::LEN, flag::<S>(wanted, u32::MAX));
     if let Some(last_window) = words.len().checked_sub(span) {
-        let least = (indices | flag::<S>(!wanted, u32::MAX)).reduce_min();
+        let least = (indices | !kept).reduce_min();
         let window = least.min(last_window as u32);
-        let places = (indices - window) & flag::<S>(wanted, u32::MAX);
+        let places = (indices - window) & kept;
         if places.simd_lt(span as u32).all_true() {
-            return shuffle::<S>(cast_slice(words), window as usize, places).bitcast();
+            return shuffle::<S>(cast_slice(words), window as usize, places).bitcast::<Bits<S>>()
+                & kept;
         }
     }
-    gather::<S>(
-        cast_slice(words),
-        (indices * 4) & flag::<S>(wanted, u32::MAX),
-    )
+    gather::<S>(cast_slice(words), (indices * 4) & kept) & kept
 }
 
 /// Fills `N` vectors, which have as many lanes in all as `offsets`.
