@@ -5,7 +5,7 @@
 
 use fearless_simd::{dispatch, prelude::*};
 
-use crate::lanes::{Ints, MAX_LANES, load, store};
+use crate::lanes::{Ints, MAX_LANES, lane_numbers, load, store};
 use crate::snug::Snug;
 use crate::workers::Team;
 
@@ -181,7 +181,7 @@ impl Band {
     #[inline(always)]
     fn collect<S: Simd>(&self, simd: S, keys: &[i32], spans: &[Span], into: KeyedRows) {
         let (low, high) = self.limits;
-        let lanes = Ints::<S>::from_fn(simd, |lane| lane as i32);
+        let lanes: Ints<S> = lane_numbers(simd).bitcast();
         let mut found = 0;
         for (chunk, span) in spans.iter().enumerate() {
             if span.greatest < low || span.least >= high {

@@ -24,11 +24,10 @@ pub use tick::{Disc, INNER_SQUARE, MAX_DISCS, Report, Surroundings, cells_under}
 use crate::bounds::Bounds;
 use crate::check::{self, Checked};
 use crate::field::FieldId;
+use crate::snug::Snug;
 use control::Controls;
 use index::Index;
 use rows::Row;
-
-use crate::snug::Snug;
 
 #[derive(Default)]
 pub struct Crowd {

@@ -58,7 +58,7 @@ macro_rules! rows {
 
             pub(super) fn push(&mut self, values: Row) {
                 self.reserve(1);
-$(self.$name.push(values.$name);)*
+                $(self.$name.push(values.$name);)*
             }
 
             /// New rows are dead.

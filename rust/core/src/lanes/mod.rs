@@ -75,6 +75,15 @@ pub fn flag<S: Simd>(mask: Mask<S>, flags: u32) -> Bits<S> {
     mask.to_vector().bitcast::<Bits<S>>() & flags
 }
 
+/// Unlike `all`, it has no early exit to keep it out of vectors.
+#[inline(always)]
+pub fn all_equal(values: &[u16]) -> bool {
+    values
+        .iter()
+        .fold(0, |unlike, value| unlike | (value ^ values[0]))
+        == 0
+}
+
 /// The indices of the set lanes, rising.
 #[inline(always)]
 pub fn set_lanes<S: Simd>(mask: Mask<S>) -> impl Iterator<Item = usize> {

@@ -10,6 +10,7 @@ use super::gait::Rule;
 use super::scalar::fill;
 use super::traces::{Tracer, Traces};
 use crate::crowd::{KindId, PerSlot};
+use crate::lanes::all_equal;
 use crate::world::World;
 
 /// The entries that one thread takes at a time.
@@ -188,13 +189,8 @@ impl Scene<'_> {
     pub fn write_members<T>(&self, run: &Run, out: &mut [T], value: impl Fn(Member, u32) -> T) {
         let rows = self.world.crowd.rows();
         let (cohorts, slots) = (&rows.cohort[run.rows.clone()], &rows.slot[run.rows.clone()]);
-        let first = cohorts[0];
-        if cohorts
-            .iter()
-            .fold(0, |unlike, cohort| unlike | (cohort ^ first))
-            == 0
-        {
-            let member = self.member(first);
+        if all_equal(cohorts) {
+            let member = self.member(cohorts[0]);
             fill(out, slots.iter().map(|&slot| value(member, slot)));
         } else {
             let agents = cohorts.iter().zip(slots);

@@ -26,12 +26,3 @@ pub fn fill<T>(out: &mut [T], values: impl Iterator<Item = T>) {
 pub fn bits(flags: impl Iterator<Item = bool>) -> u32 {
     (flags.enumerate()).fold(0, |bits, (bit, flag)| bits | u32::from(flag) << bit)
 }
-
-#[inline(always)]
-pub fn set_bits(mut bits: u32) -> impl Iterator<Item = usize> {
-    std::iter::from_fn(move || {
-        let bit = (bits != 0).then(|| bits.trailing_zeros() as usize);
-        bits &= bits.wrapping_sub(1);
-        bit
-    })
-}

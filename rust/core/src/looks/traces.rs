@@ -8,8 +8,9 @@ use super::bands::NO_KEY;
 use super::cull::Run;
 use super::gait::{self, Rule};
 use super::planes::{CHUNK, Scene};
-use super::scalar::{bits, fill, set_bits};
+use super::scalar::{bits, fill};
 use crate::crowd::tag;
+use crate::lanes::set_bits;
 use crate::snug::Snug;
 
 /// A word for each slot, zero at first.
@@ -41,7 +42,7 @@ impl Traces {
     fn update(&self, scene: &Scene, run: &Run, old: &[u32], new: &[u32]) {
         let rows = scene.world.crowd.rows();
         for (block, (old, new)) in old.chunks(32).zip(new.chunks(32)).enumerate() {
-            for index in set_bits(bits(old.iter().zip(new).map(|(old, new)| old != new))) {
+            for index in set_bits(bits(old.iter().zip(new).map(|(old, new)| old != new)).into()) {
                 let row = run.rows.start + 32 * block + index;
                 if rows.is_live(row) {
                     self.set(rows.slot[row], new[index]);

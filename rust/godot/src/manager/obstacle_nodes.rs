@@ -7,7 +7,6 @@ use godot::prelude::*;
 
 use super::FlowFieldManager;
 use super::lifecycle::{Event, in_editor};
-
 use crate::logged::Logged;
 use crate::nodes::FlowObstacle2D;
 use crate::nodes::registry::{notice_count, registry};
@@ -40,7 +39,6 @@ impl FlowFieldManager {
                     self.register();
                 }
             }
-
             _ => {}
         }
     }

@@ -180,7 +180,6 @@ impl Index {
         tier: usize,
         area: Bounds,
         cursor: &mut usize,
-
         mut visit: impl FnMut(Range<usize>),
     ) {
         if !area.touches(self.bounds) {
@@ -239,15 +238,14 @@ impl Index {
         &mut self,
         team: Team,
         rows: &Rows,
-
         bounds: Bounds,
         tier_of: impl Fn(u16) -> i32 + Sync,
         scratch: &mut [i32],
     ) {
         self.sorter.keys_mut(rows.len());
         let live = self.sorter.survey(team, |first, keys| {
-dispatch!(team.simd, simd => find_keys(simd, &self.layout, rows, first, &tier_of, keys));
-});
+            dispatch!(team.simd, simd => find_keys(simd, &self.layout, rows, first, &tier_of, keys));
+        });
         self.keys.resize_snugly(live + 2 * PAD, 0);
         self.keys[..PAD].fill(i32::MIN + 1);
         self.keys[PAD + live..].fill(DEAD_KEY);

@@ -6,7 +6,7 @@ use glam::Vec2;
 use super::super::{AgentKind, Cohort, Order, tag};
 use crate::field::News;
 use crate::lanes::quads::{self, Quad};
-use crate::lanes::{Bits, Floats};
+use crate::lanes::{Bits, Floats, all_equal};
 use crate::terrain::GroundId;
 
 /// So heavy that no crowd moves it.
@@ -137,13 +137,10 @@ pub struct Profiles<'a> {
 impl<'a> Profiles<'a> {
     #[inline(always)]
     pub fn new(all: &'a [Profile], cohorts: &'a [u16]) -> Self {
-        let differing = cohorts
-            .iter()
-            .fold(0, |bits, cohort| bits | (cohort ^ cohorts[0]));
         Self {
             all,
             cohorts,
-            shared: (differing == 0).then(|| &all[cohorts[0] as usize]),
+            shared: all_equal(cohorts).then(|| &all[cohorts[0] as usize]),
         }
     }
 

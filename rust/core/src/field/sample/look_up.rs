@@ -8,7 +8,7 @@ use super::nodes::{Lattices, Nodes, are_apart};
 use super::routes::Routes;
 use super::{BLENDED, SOLE_GOAL};
 use crate::field::lattice::{Anchor, DIAGONAL, HALF_CELL_LIMIT, STRAIGHT};
-use crate::lanes::{Bits, Floats, Ints, Mask, Vectors, flag, has, set_bits, set_lanes};
+use crate::lanes::{Bits, Floats, Ints, Mask, Vectors, all_equal, flag, has, set_bits, set_lanes};
 use crate::terrain::Grid;
 
 pub struct LookUp<'a, S: Simd> {
@@ -27,11 +27,7 @@ impl<'a, S: Simd> LookUp<'a, S> {
         let simd = position.x.token();
         let first = routes.brief(groups[0]);
         let mut with_first = Mask::<S>::splat(simd, true);
-        if groups
-            .iter()
-            .fold(0, |bits, group| bits | (group ^ groups[0]))
-            != 0
-        {
+        if !all_equal(groups) {
             let leaders = Bits::<S>::from_fn(
                 simd,
                 #[inline(always)]
