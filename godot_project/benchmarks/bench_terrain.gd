@@ -64,9 +64,14 @@ func bench_obstacle_nodes() -> void:
 
 
 func bench_overlays() -> void:
-	var horde := strewn(1024, 20000)
+	await time_overlays(102, 200)
+	await time_overlays(1024, 20000)
+
+
+func time_overlays(side: int, agents: int) -> void:
+	var horde := strewn(side, agents)
 	horde.draw_agents = false
-	look_at_area(Rect2(0, 0, 1024 * 32, 1024 * 32))
+	look_at_area(Rect2(0, 0, side * 32, side * 32))
 	for bit in 4:
 		# Turning an overlay on makes it work in that frame, whatever its pace.
 		var times := PackedFloat64Array()
@@ -76,7 +81,8 @@ func bench_overlays() -> void:
 			horde.debug_overlay = 1 << bit
 			times.append(await timed_frames())
 		var title: String = ["costs", "distances", "arrows", "agents"][bit]
-		report_value("drawing the overlay of %s, all of 1024²" % title, median(times), "ms")
+		report_value("drawing the overlay of %s, all of %d²" % [title, side], median(times), "ms")
+	horde.free()
 
 
 func timed_frames() -> float:
